@@ -1,0 +1,59 @@
+"""Two-dimensional Gaussian mixtures with zero mean and unit variance, for which the ideal denoiser is known."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .conversions import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    """Equally likely round Gaussians of one `spread` (σ). `groups` says which colour each one takes."""
+
+    means: Array
+    spread: float
+    groups: NDArray[np.int_]
+
+    def sample(self, count: int, seed: int = 0) -> tuple[Array, Array, NDArray[np.int_]]:
+        """Clean points x₀, a noise ε for each, and the component that each came from, all equally often."""
+        random = np.random.default_rng(seed)
+        components = random.permutation(count) % len(self.means)
+        points = self.means[components] + self.spread * random.standard_normal((count, 2))
+        return points, random.standard_normal((count, 2)), components
+
+
+def _mixture(places: NDArray[np.complex128], spread: float, groups: int) -> Mixture:
+    centred = places - places.mean()
+    scaled = centred * np.sqrt(2 * (1 - spread**2) / np.mean(np.abs(centred) ** 2))
+    means = np.column_stack([scaled.real, scaled.imag])
+    return Mixture(means, spread, np.arange(len(places)) * groups // len(places))
+
+
+def _circle(count: int) -> NDArray[np.complex128]:
+    return np.exp(2j * np.pi * np.arange(count) / count)
+
+
+def ring() -> Mixture:
+    return _mixture(_circle(8), spread=0.1, groups=8)
+
+
+def spiral() -> Mixture:
+    radius = np.sqrt(np.linspace(0.02, 1, 128))  # the root spaces the components evenly along the arm
+    return _mixture(radius * np.exp(3.5j * np.pi * radius), spread=0.045, groups=8)
+
+
+def points() -> Mixture:
+    """The ring's clusters, shrunk almost to points."""
+    return _mixture(_circle(8), spread=0.003, groups=8)
+
+
+def nested() -> Mixture:
+    """Clusters of clusters of clusters: structure at three scales."""
+    places = _circle(4)[:, None, None] + _circle(4)[:, None] / 4.5 + _circle(4) / 20
+    return _mixture(places.ravel() * np.exp(0.25j * np.pi), spread=0.008, groups=4)
+
+
+DATASETS: dict[str, Callable[[], Mixture]] = {make.__name__: make for make in (ring, spiral, points, nested)}

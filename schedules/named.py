@@ -1,0 +1,150 @@
+"""The schedules that have a name. To add one, write a function here."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from . import conversions
+from .conversions import Array, log
+from .messages import InputError
+from .schedule import STEPS, Schedule, through
+
+LESSON = ("linear", "cosine", "quadratic")
+MAX_BETA = 0.999
+
+
+class Knob(NamedTuple):
+    """A parameter of a named schedule."""
+
+    default: float
+    low: float
+    high: float
+    step: float
+
+
+class Family(NamedTuple):
+    """A log-SNR as a function of t and of its knobs."""
+
+    curve: Callable[..., Array]
+    knobs: dict[str, Knob]
+    trained: bool
+
+
+NAMED: dict[str, Family] = {}
+
+
+def get(spec: str) -> Schedule:
+    """The schedule with this name, such as "cosine", or with other parameters, as in "flow:shift=5"."""
+    name, _, settings = spec.partition(":")
+    if name not in NAMED:
+        raise InputError("unknown-schedule", name=spec, allowed=", ".join(NAMED))
+    curve, knobs, trained = NAMED[name]
+    values = {key: knob.default for key, knob in knobs.items()}
+    for setting in settings.split(",") if settings else ():
+        key, _, text = setting.partition("=")
+        if key not in knobs:
+            raise InputError("unknown-parameter", name=name, key=key, allowed=", ".join(knobs) or "—")
+        values[key] = _knob_value(key, text, knobs[key])
+    return Schedule(spec, lambda t: curve(t, **values), trained=trained)
+
+
+def _knob_value(key: str, text: str, knob: Knob) -> float:
+    try:
+        if knob.low <= float(text) <= knob.high:
+            return float(text)
+    except ValueError:
+        pass
+    raise InputError("bad-parameter", key=key, value=text, low=f"{knob.low:g}", high=f"{knob.high:g}")
+
+
+def _named(*, trained: bool = True, **knobs: Knob) -> Callable[[Callable[..., Array]], Callable[..., Array]]:
+    def register(curve: Callable[..., Array]) -> Callable[..., Array]:
+        NAMED[curve.__name__.replace("_", "-")] = Family(curve, knobs, trained)
+        return curve
+
+    return register
+
+
+_DDPM_BETAS = {"beta_start": Knob(1e-4, 1e-5, 2e-3, 1e-5), "beta_end": Knob(0.02, 0.002, 0.05, 0.001)}
+_LDM_BETAS = {"beta_start": Knob(85e-5, 1e-5, 2e-3, 1e-5), "beta_end": Knob(0.012, 0.002, 0.05, 0.001)}
+_OFFSET = Knob(0.008, 0.0, 0.2, 0.001)
+
+
+@_named(trained=True, **_DDPM_BETAS)
+def linear(t: Array, beta_start: float, beta_end: float) -> Array:
+    """Ho et al. 2020 in continuous time: ln ᾱ = T·∫₀ᵗ ln(1 − β(s)) ds, with β linear in s."""
+    # Quadrature is exact to rounding here, whereas the closed form cancels near t = 0.
+    nodes, weights = np.polynomial.legendre.leggauss(5)
+    betas = beta_start + (beta_end - beta_start) * np.multiply.outer(t, (nodes + 1) / 2)
+    return conversions.from_log_alpha_bar(STEPS * t * (np.log1p(-betas) @ weights) / 2)
+
+
+def unclipped_cosine(t: Array, offset: float = _OFFSET.default) -> Array:
+    """Nichol and Dhariwal 2021, eq. 17: ᾱ = cos²(angle at t) / cos²(angle at 0)."""
+    start, turn, angle = (u / (1 + offset) * np.pi / 2 for u in (offset, t, t + offset))
+    # cos²a − cos²b = sin(b − a)·sin(b + a) keeps the digits of 1 − ᾱ.
+    return 2 * log(np.cos(angle)) - log(np.sin(turn) * np.sin(start + angle))
+
+
+@_named(offset=_OFFSET)
+def cosine(t: Array, offset: float) -> Array:
+    """The cosine with β clipped, as in the same paper. Only the last step's β is that large."""
+    last_step = np.maximum(t * STEPS - (STEPS - 1), 0)
+    before = unclipped_cosine(np.minimum(t, (STEPS - 1) / STEPS), offset)
+    clipped = conversions.log_sigmoid(before) + last_step * np.log1p(-MAX_BETA)
+    return np.where(last_step > 0, conversions.from_log_alpha_bar(clipped), before)
+
+
+@_named()
+def quadratic(t: Array) -> Array:
+    """The lesson's ᾱ = 1 − t²."""
+    return log((1 - t) * (1 + t)) - 2 * log(t)
+
+
+@_named(trained=True, **_DDPM_BETAS)
+def ddpm(t: Array, beta_start: float, beta_end: float) -> Array:
+    """Ho et al. 2020 as it is coded: a table of evenly spaced β."""
+    return through(conversions.from_betas(np.linspace(beta_start, beta_end, STEPS)))(t)
+
+
+def _scaled_linear(beta_start: float, beta_end: float) -> Array:
+    return conversions.from_betas(np.linspace(beta_start**0.5, beta_end**0.5, STEPS) ** 2)
+
+
+@_named(trained=True, **_LDM_BETAS)
+def stable_diffusion(t: Array, beta_start: float, beta_end: float) -> Array:
+    """Rombach et al. 2022: evenly spaced √β, which diffusers calls scaled_linear."""
+    return through(_scaled_linear(beta_start, beta_end))(t)
+
+
+@_named(trained=True, **_LDM_BETAS)
+def zero_snr(t: Array, beta_start: float, beta_end: float) -> Array:
+    """Lin et al. 2023: Stable Diffusion's table, rescaled to end in pure noise."""
+    return through(conversions.with_zero_terminal_snr(_scaled_linear(beta_start, beta_end)))(t)
+
+
+@_named(start=Knob(-3, -6, 0, 0.1), end=Knob(3, 0.5, 6, 0.1), tau=Knob(1, 0.2, 3, 0.05))
+def sigmoid(t: Array, start: float, end: float, tau: float) -> Array:
+    """Chen 2023: ᾱ = (v(1) − v(t)) / (v(1) − v(0)), v(t) = sigmoid((start + t·(end − start)) / τ)."""
+    # A difference of sigmoids is a sinh over two coshes, and that form does not cancel.
+    half = (end - start) / tau / 2
+    ends = np.cosh(start / tau / 2) / np.cosh(end / tau / 2)
+    return log(ends * np.sinh(half * (1 - t))) - log(np.sinh(half * t))
+
+
+@_named(
+    trained=False,
+    sigma_min=Knob(0.002, 0.001, 0.2, 0.001),
+    sigma_max=Knob(80, 2, 700, 1),
+    rho=Knob(7, 1, 15, 0.5),
+)
+def edm(t: Array, sigma_min: float, sigma_max: float, rho: float) -> Array:
+    """Karras et al. 2022: the sampler's path. Training draws ln σ from a normal distribution instead."""
+    return conversions.from_sigma(conversions.karras_sigmas(t, sigma_min, sigma_max, rho))
+
+
+@_named(trained=False, shift=Knob(3, 0.2, 20, 0.01))
+def flow(t: Array, shift: float) -> Array:
+    """Rectified flow, shifted as in SD3 and FLUX (Esser et al. 2024): σ = s·t / (1 + (s − 1)·t)."""
+    return conversions.from_flow_sigma(t) - 2 * log(shift)
