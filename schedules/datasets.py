@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,24 +37,31 @@ def _circle(count: int) -> NDArray[np.complex128]:
     return np.exp(2j * np.pi * np.arange(count) / count)
 
 
+@cache
 def ring() -> Mixture:
     return _mixture(_circle(8), spread=0.1, groups=8)
 
 
+@cache
 def spiral() -> Mixture:
     radius = np.sqrt(np.linspace(0.02, 1, 128))  # the root spaces the components evenly along the arm
     return _mixture(radius * np.exp(3.5j * np.pi * radius), spread=0.045, groups=8)
 
 
+@cache
 def points() -> Mixture:
     """The ring's clusters, shrunk almost to points."""
     return _mixture(_circle(8), spread=0.003, groups=8)
 
 
+@cache
 def nested() -> Mixture:
     """Clusters of clusters of clusters: structure at three scales."""
     places = _circle(4)[:, None, None] + _circle(4)[:, None] / 4.5 + _circle(4) / 20
     return _mixture(places.ravel() * np.exp(0.25j * np.pi), spread=0.008, groups=4)
 
 
-DATASETS: dict[str, Callable[[], Mixture]] = {make.__name__: make for make in (ring, spiral, points, nested)}
+DATASETS: dict[str, Callable[[], Mixture]] = {
+    make.__wrapped__.__name__: make for make in (ring, spiral, points, nested)
+}
+"""Each gives the same object every time, so that what is computed from a mixture can be cached by it."""

@@ -1,0 +1,46 @@
+"""The ideal denoiser of a Gaussian mixture: what a perfectly trained network would answer."""
+
+import math
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..datasets import Mixture
+
+COMMON_RANGE = (-10.0, 9.2)
+"""The log-SNR that the lesson's schedules all cover, and so the ends on which they are compared."""
+
+Float = TypeVar("Float", bound=np.floating[Any])
+
+LOWEST_LOGIT = -60.0
+"""A weight this small changes nothing, and smaller ones become subnormal floats, which are slow."""
+
+
+def scales(mixture: Mixture, log_snr: float) -> tuple[float, float, float]:
+    """α = √ᾱ, σ = √(1 − ᾱ), and the variance v of one component of x_t = α·x₀ + σ·ε."""
+    # Python floats: a sampler calls this at every step, and they leave float32 arrays float32.
+    odds = math.exp(-abs(log_snr))
+    large, small = math.sqrt(1 / (1 + odds)), math.sqrt(odds / (1 + odds))
+    alpha, sigma = (large, small) if log_snr > 0 else (small, large)
+    return alpha, sigma, (alpha * mixture.spread) ** 2 + sigma**2
+
+
+def posterior(mixture: Mixture, x: NDArray[Float], log_snr: float) -> NDArray[Float]:
+    """The chance that each point came from each component, with shape (components, points)."""
+    alpha, _, v = scales(mixture, log_snr)
+    centres = (alpha * mixture.means).astype(x.dtype)
+    # −‖x − centre‖²/2v without ‖x‖², which is the same for every component.
+    logits: NDArray[Float] = (centres / v) @ x.T
+    logits -= (centres * centres).sum(axis=1, keepdims=True) / (2 * v)
+    logits -= logits.max(axis=0)
+    np.exp(np.maximum(logits, LOWEST_LOGIT, out=logits), out=logits)
+    logits /= logits.sum(axis=0)
+    return logits
+
+
+def denoise(mixture: Mixture, x: NDArray[Float], log_snr: float) -> NDArray[Float]:
+    """E[x₀ | x_t] for points of shape (count, 2), in their own precision. The log-SNR may be ±∞."""
+    alpha, sigma, v = scales(mixture, log_snr)
+    mean = posterior(mixture, x, log_snr).T @ mixture.means.astype(x.dtype)
+    return np.asarray(sigma**2 / v * mean + alpha * mixture.spread**2 / v * x)

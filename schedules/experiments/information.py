@@ -1,0 +1,93 @@
+"""Where along the log-SNR there is something to learn, and where a schedule spends its steps."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..conversions import Array, log
+from ..datasets import Mixture
+from ..regimes import LEVELS
+from ..schedule import Schedule
+from .denoiser import COMMON_RANGE, LOWEST_LOGIT, scales
+
+GRID = np.linspace(*COMMON_RANGE, 97)
+
+# The quadrature's lattice, in standard deviations of one noisy component. It reaches far because between
+# near-point clusters the errors are rare and large, which is also why random samples would not do.
+_PITCH, _REACH = 0.6, 6.5
+_TILT = np.exp(0.5j)  # off the datasets' axes of symmetry, along which the lattice's errors would add up
+
+
+class Moments(NamedTuple):
+    """The ideal denoiser's errors at each log-SNR, where ℓ = ½‖ε − ε̂‖² = ½·SNR·‖x₀ − x̂₀‖²."""
+
+    log_snr: Array
+    mmse: Array
+    """E‖x₀ − x̂₀‖²"""
+    loss: Array
+    """E[ℓ]"""
+    loss_squared: Array
+    """E[ℓ²]"""
+
+
+@lru_cache(maxsize=16)
+def moments(mixture: Mixture) -> Moments:
+    """The errors on `GRID`, noisiest first. The arrays are shared between callers."""
+    loss, loss_squared = np.transpose([_loss_moments(mixture, log_snr) for log_snr in GRID])
+    return Moments(GRID, 2 * loss * np.exp(-GRID), loss, loss_squared)
+
+
+def information_density(mixture: Mixture) -> tuple[Array, Array]:
+    """λ and dI/dλ in nats. By dI/dSNR = MMSE/2 (Guo, Shamai and Verdú 2005) that is E[ℓ]."""
+    return GRID, moments(mixture).loss
+
+
+def information_by_regime(mixture: Mixture) -> Array:
+    """The nats gained in each of `REGIMES`, within the common range."""
+    log_snr, density = information_density(mixture)
+    gained = np.append(0.0, np.cumsum(np.diff(log_snr) * (density[1:] + density[:-1]) / 2))
+    return -np.diff(np.interp(log([np.inf, *LEVELS, 0.0]), log_snr, gained))
+
+
+def step_density(schedule: Schedule, log_snr: ArrayLike) -> Array:
+    """The share of steps per unit of λ, |dt/dλ|, around each of two or more ordered log-SNRs.
+
+    It is a mean over the cell of each, so that tied steps make a finite peak.
+    """
+    grid = np.asarray(log_snr, dtype=float)
+    edges = np.concatenate([grid[:1], (grid[1:] + grid[:-1]) / 2, grid[-1:]])
+    # No step lies on the way from the first one to clean data.
+    times = np.maximum(schedule.time_of(edges), 1 / schedule.steps)
+    return np.abs(np.diff(times) / np.diff(edges))
+
+
+def _loss_moments(mixture: Mixture, log_snr: float) -> tuple[float, float]:
+    """E[ℓ] and E[ℓ²]: exact given x_t, and summed over a lattice of x_t/√v.
+
+    Given x_t and the component, ε − ε̂ is Gaussian, with variance r = 1 − σ²/v on each axis, and with a mean
+    that is √(1 − r) times the distance from the component's centre to the expected centre.
+    """
+    alpha, _, v = scales(mixture, log_snr)
+    r = (alpha * mixture.spread) ** 2 / v
+    centres = (alpha / v**0.5 * _TILT * (mixture.means @ [1, 1j])).astype(np.complex64)
+    weights = np.exp(np.maximum(-_squared_distances(centres, _lattice(centres)) / 2, LOWEST_LOGIT))
+    expected = np.einsum("kn,k->n", weights, centres.real) + 1j * np.einsum("kn,k->n", weights, centres.imag)
+    miss = _squared_distances(centres, expected / weights.sum(axis=0))
+    weighted, total = weights * miss, float(weights.sum())
+    second = (1 - r) * float(weighted.sum()) / total
+    fourth = (1 - r) ** 2 * float((weighted * miss).sum()) / total
+    return second / 2 + r, fourth / 4 + 2 * r * second + 2 * r**2
+
+
+def _lattice(centres: NDArray[np.complex64]) -> NDArray[np.complex64]:
+    """The points of a square lattice that are within reach of any centre."""
+    side = np.arange(-round(_REACH / _PITCH), round(_REACH / _PITCH) + 1)
+    square = side[:, None] + 1j * side
+    near = np.unique(np.round(centres / _PITCH))[:, None] + square[np.abs(square) <= _REACH / _PITCH]
+    return (_PITCH * np.unique(near)).astype(np.complex64)
+
+
+def _squared_distances(a: NDArray[np.complex64], b: NDArray[np.complex64]) -> NDArray[np.float32]:
+    return np.square(a.real[:, None] - b.real.copy()) + np.square(a.imag[:, None] - b.imag.copy())
