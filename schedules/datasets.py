@@ -1,4 +1,4 @@
-"""Two-dimensional Gaussian mixtures with zero mean and unit variance, for which the ideal denoiser is known."""
+"""Gaussian mixtures in the plane, with zero mean and unit variance, whose ideal denoiser is known."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ def ring() -> Mixture:
 @cache
 def spiral() -> Mixture:
     radius = np.sqrt(np.linspace(0.02, 1, 128))  # the root spaces the components evenly along the arm
-    return _mixture(radius * np.exp(3.5j * np.pi * radius), spread=0.045, groups=8)
+    return _mixture(radius * np.exp(3j * np.pi * radius), spread=0.035, groups=8)
 
 
 @cache
@@ -56,9 +56,9 @@ def points() -> Mixture:
 
 @cache
 def nested() -> Mixture:
-    """Clusters of clusters of clusters: structure at three scales."""
-    places = _circle(4)[:, None, None] + _circle(4)[:, None] / 4.5 + _circle(4) / 20
-    return _mixture(places.ravel() * np.exp(0.25j * np.pi), spread=0.008, groups=4)
+    """Clusters of near-point clusters: structure at two scales, with little between them or below."""
+    places = _circle(4)[:, None] + _circle(4) / 8
+    return _mixture(places.ravel() * np.exp(0.25j * np.pi), spread=0.003, groups=4)
 
 
 DATASETS: dict[str, Callable[[], Mixture]] = {

@@ -48,7 +48,7 @@ def information_by_regime(mixture: Mixture) -> Array:
     """The nats gained in each of `REGIMES`, within the common range."""
     log_snr, density = information_density(mixture)
     gained = np.append(0.0, np.cumsum(np.diff(log_snr) * (density[1:] + density[:-1]) / 2))
-    return -np.diff(np.interp(log([np.inf, *LEVELS, 0.0]), log_snr, gained))
+    return np.asarray(-np.diff(np.interp(log([np.inf, *LEVELS, 0.0]), log_snr, gained)))
 
 
 def step_density(schedule: Schedule, log_snr: ArrayLike) -> Array:
@@ -73,6 +73,7 @@ def _loss_moments(mixture: Mixture, log_snr: float) -> tuple[float, float]:
     r = (alpha * mixture.spread) ** 2 / v
     centres = (alpha / v**0.5 * _TILT * (mixture.means @ [1, 1j])).astype(np.complex64)
     weights = np.exp(np.maximum(-_squared_distances(centres, _lattice(centres)) / 2, LOWEST_LOGIT))
+    # Not a matrix product, for which BLAS would start threads that cost more than they save.
     expected = np.einsum("kn,k->n", weights, centres.real) + 1j * np.einsum("kn,k->n", weights, centres.imag)
     miss = _squared_distances(centres, expected / weights.sum(axis=0))
     weighted, total = weights * miss, float(weights.sum())
@@ -86,8 +87,9 @@ def _lattice(centres: NDArray[np.complex64]) -> NDArray[np.complex64]:
     side = np.arange(-round(_REACH / _PITCH), round(_REACH / _PITCH) + 1)
     square = side[:, None] + 1j * side
     near = np.unique(np.round(centres / _PITCH))[:, None] + square[np.abs(square) <= _REACH / _PITCH]
-    return (_PITCH * np.unique(near)).astype(np.complex64)
+    return np.asarray(_PITCH * np.unique(near), dtype=np.complex64)
 
 
 def _squared_distances(a: NDArray[np.complex64], b: NDArray[np.complex64]) -> NDArray[np.float32]:
-    return np.square(a.real[:, None] - b.real.copy()) + np.square(a.imag[:, None] - b.imag.copy())
+    # Copies are contiguous, which lets numpy vectorise the rows.
+    return np.asarray((a.real[:, None] - b.real.copy()) ** 2 + (a.imag[:, None] - b.imag.copy()) ** 2)

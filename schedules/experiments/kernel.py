@@ -83,7 +83,8 @@ def reverse_kernel(mixture: Mixture, log_snr_from: float, log_snr_to: float) -> 
 
 def _normal_masses(edges: Array) -> Array:
     """A standard normal's mass below the first edge, in each bin, and above the last edge."""
-    return np.diff(np.vectorize(math.erf)(edges / math.sqrt(2)), prepend=-1, append=1) / 2
+    erf: Array = np.vectorize(math.erf)(edges / math.sqrt(2))
+    return np.diff(erf / 2, prepend=-0.5, append=0.5)
 
 
 def _bumps(density: Array) -> int:
