@@ -5,6 +5,8 @@ from typing import NoReturn
 
 from schedules import InputError
 
+from . import inspect_command
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -13,7 +15,7 @@ class _Parser(argparse.ArgumentParser):
 
 def main() -> None:
     parser = _Parser(prog="noise-schedules", description="Explore the noise schedules of diffusion models.")
-    parser.add_subparsers(required=True, metavar="COMMAND")
+    inspect_command.add_to(parser.add_subparsers(required=True, metavar="COMMAND"))
     arguments = parser.parse_args()
     try:
         arguments.run(arguments)

@@ -2,7 +2,24 @@
 
 from .messages import InputError
 from .named import LESSON, NAMED, get
+from .reading import load, read
 from .regimes import LEVELS, REGIMES
+from .report import Report, inspect
 from .schedule import Schedule
+from .source import Grid, Source
 
-__all__ = ["LESSON", "LEVELS", "NAMED", "REGIMES", "InputError", "Schedule", "get"]
+__all__ = [
+    "LESSON",
+    "LEVELS",
+    "NAMED",
+    "REGIMES",
+    "Grid",
+    "InputError",
+    "Report",
+    "Schedule",
+    "Source",
+    "get",
+    "inspect",
+    "load",
+    "read",
+]

@@ -1,0 +1,71 @@
+"""From a name, a file or its bytes to a `Source`. Nothing that is read is evaluated as code."""
+
+import os
+import re
+from numbers import Integral
+from pathlib import Path, PureWindowsPath
+
+from ..messages import InputError
+from ..named import NAMED, get
+from ..source import Source, from_named
+from . import formats, lists
+from .config import Config
+from .formats import MAX_BYTES
+from .grids import from_config
+from .kinds import KINDS, from_columns
+
+__all__ = ["FLOW_GRIDS", "KINDS", "MAX_BYTES", "TOKENS", "load", "read"]
+
+FLOW_GRIDS = ("scheduler", "even")
+TOKENS = 4096
+"""A 1024² image in FLUX or SD3."""
+MAX_TOKENS = 100_000_000
+
+
+def load(
+    name_or_path: str | os.PathLike[str],
+    *,
+    kind: str | None = None,
+    tokens: int = TOKENS,
+    flow_grid: str = "scheduler",
+) -> Source:
+    """A named schedule, such as "flow:shift=5", or a file. A name wins over a file of that name."""
+    if isinstance(name_or_path, str) and name_or_path.partition(":")[0] in NAMED:
+        return from_named(get(name_or_path))
+    path = Path(name_or_path)
+    try:
+        if path.is_dir():
+            raise InputError("folder", path=path)
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except FileNotFoundError:
+        raise InputError("not-found", path=path, allowed=", ".join(NAMED)) from None
+    except OSError as error:
+        raise InputError("unreadable", path=path, reason=error.strerror) from None
+    return read(data, path.name, kind=kind, tokens=tokens, flow_grid=flow_grid)
+
+
+def read(
+    data: bytes, name: str, *, kind: str | None = None, tokens: int = TOKENS, flow_grid: str = "scheduler"
+) -> Source:
+    """A diffusers config or a list of numbers. The content decides which; `name` is only a label."""
+    if kind not in (None, *KINDS):
+        raise InputError("bad-choice", key="kind", value=kind, allowed=", ".join(KINDS))
+    if flow_grid not in FLOW_GRIDS:
+        raise InputError("bad-choice", key="flow_grid", value=flow_grid, allowed=", ".join(FLOW_GRIDS))
+    if not (isinstance(tokens, Integral) and 1 <= tokens <= MAX_TOKENS):
+        raise InputError("bad-integer", key="tokens", value=tokens, low=1, high=MAX_TOKENS)
+    if len(data) > MAX_BYTES:
+        raise InputError("too-large", limit=MAX_BYTES // 10**6)
+    # Windows' rules split at both kinds of slash.
+    name = "".join(filter(str.isprintable, PureWindowsPath(name).name[:255]))
+    if data.startswith(b"\x93NUMPY"):
+        return from_columns(name, formats.npy_columns(data), kind)
+    text = formats.decode(data)
+    # diffusers prints a scheduler as its class and then its JSON.
+    if not (start := re.match(r"\s*+(?:\w++\s*+(?=\{)|(?=\{|\[\s*+\{))", text)):
+        return from_columns(name, lists.columns(text), kind)
+    document = formats.parse_json(text, start.end())
+    if isinstance(document, dict) and {"_class_name", "num_train_timesteps", "beta_schedule"} & {*document}:
+        return from_config(name, Config(document, tokens, flow_grid))
+    return from_columns(name, formats.json_columns(document), kind)

@@ -1,0 +1,168 @@
+"""What a column of numbers means: which column, of which kind, and whether its values can be of that kind."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import conversions
+from ..conversions import Array, log
+from ..messages import InputError
+from ..source import FLOOR, Grid, Source, sampled_along, trained_on, with_trailing_grid
+from .formats import Column, check_length
+
+TRAINING_HEADER = ("step", "t", "beta", "alpha_bar", "log_snr")
+SAMPLING_HEADER = ("call", "timestep", "sigma", "log_snr")
+
+
+class Kind(NamedTuple):
+    labels: str
+    """A pattern for the headers and keys that name it, in lower case and without separators."""
+    low: float
+    high: float
+    to_log_snr: Callable[[Array], Array]
+
+
+_KINDS = {
+    "betas": Kind("(trained)?betas?|β", 0, 1, conversions.from_betas),
+    "alphas-cumprod": Kind("alphas?(cumprod|bars?)|ᾱ", 0, 1, lambda value: log(value) - log(1 - value)),
+    "sigmas": Kind("sigmas?|σ", 0, np.inf, conversions.from_sigma),
+    "flow-sigmas": Kind("flowsigmas?", 0, 1, conversions.from_flow_sigma),
+    "log-snr": Kind("logsnrs?", -1e6, 1e6, lambda value: value),
+}
+KINDS = tuple(_KINDS)
+
+
+def kind_of(label: str) -> str | None:
+    word = _word(label)
+    return next((name for name, kind in _KINDS.items() if re.fullmatch(kind.labels, word)), None)
+
+
+def counts_by_one(cells: Sequence[object]) -> bool:
+    """Whether this is an index column, running up or down."""
+    try:
+        values = [float(str(cell)) for cell in cells]
+    except ValueError:
+        return False
+    return {after - before for before, after in pairwise(values)} in ({1}, {-1}) and values[0].is_integer()
+
+
+def from_columns(name: str, columns: list[Column], kind: str | None) -> Source:
+    if not any(column.cells for column in columns):
+        raise InputError("no-numbers")
+    check_length(max(len(column.cells) for column in columns), spare=1)  # sigmas may close with a 0
+    header = tuple(column.label.strip().lower() for column in columns)
+    if header == SAMPLING_HEADER and kind in (None, "sigmas"):
+        return _from_own_grid(name, columns[1].cells, columns[2].cells)
+    column, kind = _choose(columns, kind or ("log-snr" if header == TRAINING_HEADER else None))
+    values = numbers(column.cells, kind)
+    if len(values) < 2:
+        raise InputError("too-few")
+    if kind.endswith("sigmas"):
+        _check_falling(values, "sigmas-order")
+        calls = values[:-1] if values[-1] == 0 else values
+        return _from_sigmas(name, kind, calls, None)
+    return _from_table(name, kind, values)
+
+
+def numbers(cells: Sequence[object], kind: str) -> Array:
+    """The cells as values of this kind. A log-SNR may be infinite, and JSON writes its −∞ as null."""
+    infinite = kind == "log-snr"
+    values = _floats(cells, null_allowed=infinite)
+    _, low, high, _ = _KINDS[kind]
+    if (outside := ((values < low) | (values > high)) & ~(infinite & np.isinf(values))).any():
+        index, span = int(outside.argmax()), f"[{low:g}, {high:g}]".replace("inf", "∞")
+        raise InputError("out-of-range", place=index + 1, value=values[index], kind=kind, span=span)
+    return values
+
+
+def _floats(cells: Sequence[object], null_allowed: bool = False) -> Array:
+    return np.array([_number(cell, place, null_allowed) for place, cell in enumerate(cells, 1)])
+
+
+def _number(cell: object, place: int, null_allowed: bool) -> float:
+    text = "null" if cell is None else str(cell).strip().strip("\"'")
+    try:
+        value = (
+            -np.inf if null_allowed and text == "null" else float(text.replace(",", ".").replace("−", "-"))
+        )
+    except ValueError:
+        raise InputError("not-a-number" if text else "missing-value", place=place, value=text[:60]) from None
+    if math.isnan(value):
+        raise InputError("nan", place=place)
+    return value
+
+
+def _word(label: str) -> str:
+    """The same for `scheduler.alphas_cumprod` and `Alphas cumprod`."""
+    return re.sub(r"[\W_]", "", label[-100:].rpartition(".")[2].lower())
+
+
+def _choose(columns: list[Column], kind: str | None) -> tuple[Column, str]:
+    named = [(column, said) for column in columns if (said := kind_of(column.label))]
+    if kind is None and len({said for _, said in named}) == 1:
+        kind = named[0][1]
+    if kind is None:
+        if len(columns) == 1:  # a list that cannot be read at all has a more urgent fault
+            _floats(columns[0].cells, null_allowed=True)
+        raise InputError("kind-needed", allowed=", ".join(KINDS))
+    if named:
+        # Flow schedulers call theirs plain sigmas.
+        wanted = kind if any(said == kind for _, said in named) else kind.removeprefix("flow-")
+        candidates = [column for column, said in named if said == wanted]
+        if not candidates:
+            raise InputError("kind-conflict", kind=kind, said=named[0][1])
+    else:
+        first, *rest = columns
+        is_index = re.fullmatch("t|i|index|(time)?steps?", _word(first.label)) or counts_by_one(first.cells)
+        candidates = rest if rest and is_index else columns
+    if len(candidates) > 1:
+        raise InputError("several-columns", count=len(candidates))
+    return candidates[0], kind
+
+
+def _check_falling(values: Array, refusal: str) -> None:
+    if (rises := values[1:] > values[:-1]).any():
+        index = int(rises.argmax())
+        raise InputError(refusal, place=index + 2, value=values[index + 1], before=values[index])
+
+
+def _from_table(name: str, kind: str, values: Array) -> Source:
+    check_length(len(values))
+    falls, ties = values[1:] < values[:-1], values[1:] == values[:-1]
+    if kind != "betas":
+        _check_falling(values, "table-order")
+    elif falls.any() and (falls | ties).all():
+        raise InputError("betas-order")
+    table = _KINDS[kind].to_log_snr(values)
+    if table[0] == table[-1]:
+        raise InputError("flat")
+    noiseless = np.isposinf(table)
+    notes = {
+        "falling-betas": kind == "betas" and falls.any(),
+        "rounded": ties.any() and not ties.all(),
+        "no-noise": noiseless.any(),
+    }
+    # Neither JSON nor a plot has a place for +∞. It becomes the least noise that float32 tells from none.
+    table = np.where(noiseless, table[~noiseless].max(initial=-FLOOR), table)
+    return with_trailing_grid(trained_on(name, table), kind, None, tuple(filter(notes.get, notes)))
+
+
+def _from_sigmas(name: str, kind: str, sigmas: Array, timesteps: Array | None) -> Source:
+    check_length(len(sigmas))
+    if not sigmas.all():
+        raise InputError("early-zero", place=int(sigmas.argmin()) + 1)
+    grid = Grid(timesteps, _KINDS[kind].to_log_snr(sigmas))
+    notes = ("maybe-flow",) if kind == "sigmas" and sigmas.max() <= 1 and timesteps is None else ()
+    return Source(name, kind, sampled_along(name, grid), lambda _: grid, None, len(sigmas), notes)
+
+
+def _from_own_grid(name: str, timestep_cells: Sequence[object], sigma_cells: Sequence[object]) -> Source:
+    """What `Report.as_csv` wrote is a record of calls, so it keeps its timesteps and needs no order."""
+    timesteps = _floats(timestep_cells) if any(timestep_cells) else None
+    if not sigma_cells or (timesteps is not None and np.isfinite(timesteps).sum() != len(sigma_cells)):
+        raise InputError("bad-timesteps")
+    return _from_sigmas(name, "sigmas", numbers(sigma_cells, "sigmas"), timesteps)

@@ -1,0 +1,109 @@
+"""Numbers as text: a table as a spreadsheet saves it, or a list as Python, numpy or torch print it."""
+
+import csv
+import re
+
+from ..messages import InputError
+from .formats import Column, check_length, transposed
+from .kinds import counts_by_one, kind_of
+
+_MAX_HEADINGS = 100
+
+# Only what leaves the numbers as they are is unwrapped: np.exp(...) and the like stay, and are refused.
+_ARGUMENT = re.compile(r",\s*+(?:dtype|device|grad_fn|requires_grad)=[^,()\n]*+")
+_WRAPPER = r"\b(?:(?:np|numpy|torch)\.)?(?:(?:float|double)?tensor|array|float(?:16|32|64))"
+_SCALAR = re.compile(_WRAPPER + r"\(([^()\[\],]*+)\)", re.IGNORECASE)
+_LIST = re.compile(_WRAPPER + r"(?=\()", re.IGNORECASE)
+_INNERMOST = re.compile(r"\[([^()\[\]]*+)\]|\(([^()\[\]]*+)\)")
+
+# A gap or an error in the first cell is a bad value, and must not pass for a title.
+_VALUE = r"""(?:[-+−]?\.?\d|\.\.\.|…|(?:[-+−]?(?:nan|inf|infinity)|none|null|n/?a|\#[a-z/0]++[!?]?(?<=[a!?]))
+    (?=\s*+(?:$|[,;\])"]|\d)))"""
+_FLAGS = re.IGNORECASE | re.VERBOSE
+_DATA = re.compile(rf"""[\s,;|"'(\[]*+{_VALUE} | [\s(\[]++$""", _FLAGS)
+_LABELLED = re.compile(
+    rf"""(?P<label>[^\W\d][^:=,;\t(\[]*+) (?P<sign>[:=,;\t]?) \s*+
+    (?= (?P<list> [(\[][\s(\[]*+(?:$|{_VALUE}) | [-+\d.e]++[,;\s]++[-+]?\.?\d ) | {_VALUE} )""",
+    _FLAGS,
+)
+
+
+def columns(text: str) -> list[Column]:
+    text = _LIST.sub("", _SCALAR.sub(r"\1", _ARGUMENT.sub("", text)))
+    lines = [line for line in text.splitlines() if line.strip(' \t\xa0,;"')]
+    check_length(len(lines), spare=_MAX_HEADINGS)
+    heading, lines = _under_heading(lines)
+    body = "\n".join(lines)
+    if "..." in body or "…" in body:
+        raise InputError("abbreviated")
+    if body.lstrip().startswith(("[", "(")):
+        return transposed(_printed_rows(body), [heading])
+    return _table(_with_decimal_points(body, heading), heading)
+
+
+def _under_heading(lines: list[str]) -> tuple[str, list[str]]:
+    """The last line of words, or the `name =` before a list, and the lines of data."""
+    for index, line in enumerate(lines[:_MAX_HEADINGS]):
+        if _DATA.match(line):
+            return lines[index - 1] if index else "", lines[index:]
+        if named := _LABELLED.match(line.strip()):
+            kind = kind_of(named["label"])
+            if named["list"] and (kind or named["sign"] in (":", "=")):
+                return named["label"], [line.strip()[named.end() :], *lines[index + 1 :]]
+            if kind:  # in "sigmas: 10" the number may be a count or the first value
+                raise InputError("not-a-number", place=1, value=line)
+    raise InputError("no-numbers")
+
+
+def _printed_rows(body: str) -> list[list[str]]:
+    check_length(body.count("[") + body.count("("), spare=_MAX_HEADINGS)
+    if body.count("[") != body.count("]") or body.count("(") != body.count(")"):
+        raise InputError("unclosed")
+    if stray := re.search(r"[^\s,;()\[\]]{1,40}", _INNERMOST.sub("", body)):
+        raise InputError("stray-text", text=stray[0])
+    rows = [_items(square or round_) for square, round_ in _INNERMOST.findall(body)]
+    if not rows:
+        raise InputError("unclosed")
+    return rows
+
+
+def _items(text: str) -> list[str]:
+    text = text.strip().removesuffix(",")
+    if ";" in text:
+        return text.split(";")
+    if "." not in text and re.search(r"\d,\d", text) and re.search(r"\d,?\s", text):
+        raise InputError("ambiguous-comma", text=" ".join(text[:40].split()))
+    return text.split(",") if "," in text else text.split()
+
+
+def _with_decimal_points(body: str, heading: str) -> str:
+    """A comma between digits is a decimal one where no point, quote or further comma says otherwise."""
+    if re.search(r'[.";\t]|,\d[^\s,]*+,\S', body):
+        return body
+    pairs = [line.split(",") for line in body.split("\n")]
+    if all(len(pair) == 2 for pair in pairs):
+        before, after = zip(*pairs, strict=True)
+        if heading.count(",") == 1 and (counts_by_one(before) or counts_by_one(after)):
+            return body
+        if counts_by_one(before) and before[0].strip() in ("0", "1") and before[-1].strip() != "0":
+            raise InputError("ambiguous-comma", text=",".join(pairs[0]))
+    return re.sub(r"(?<=\d),(?=\d)", ".", body)
+
+
+def _table(body: str, heading: str) -> list[Column]:
+    lines = [line.strip(" ") for line in body.split("\n")]
+    if all(line.endswith(",") for line in lines[:-1]) and not lines[-1].endswith(",") and ", " in body:
+        lines = [" ".join(lines)]  # a wrapped list, copied without its brackets
+    elif all(line.count(",") == line.endswith(",") for line in lines):
+        lines = [line.removesuffix(",") for line in lines]
+    unquoted = re.sub(r'"[^"]*+"', "", lines[0] + lines[-1])
+    delimiter = next((mark for mark in ";\t|," if mark in unquoted), " ")
+    try:
+        rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+        labels = next(csv.reader([heading.strip("# ")], delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:
+        raise InputError("unclosed") from None
+    if len(rows) == 1 and len(labels) != len(rows[0]):
+        return [Column(heading, rows[0] if rows[0][-1] else rows[0][:-1])]
+    table = transposed(rows, [heading] if len(rows[0]) == 1 else labels)
+    return [column for column in table if column.label or any(column.cells)]

@@ -1,0 +1,117 @@
+"""The grids of diffusers that are spaced in σ and not along a training table: conversions, EDM and flow."""
+
+import numpy as np
+
+from ..conversions import Array, from_flow_sigma, from_sigma, karras_sigmas
+from ..messages import InputError
+from ..source import Grid
+from .config import CONVERSIONS, Config
+
+
+def conversion_of(config: Config) -> str | None:
+    """The switch that replaces the sigmas, if one is on."""
+    on = [key for key in CONVERSIONS if config.switch(key)]
+    if len(on) > 1:
+        raise InputError("exclusive", first=on[0], second=on[1])
+    if config.switch("use_lu_lambdas") and on != ["use_karras_sigmas"]:
+        return "use_lu_lambdas"
+    return on[0] if on else None
+
+
+def converted(config: Config, conversion: str, sigmas: Array, steps: int) -> Array:
+    """New sigmas between the config's bounds, or else between the ends of these, which are noisiest first."""
+    first, last = (
+        end if config.get(key) is None or conversion == "use_lu_lambdas" else config.number(key)
+        for key, end in (("sigma_max", sigmas[0]), ("sigma_min", sigmas[-1]))
+    )
+    if not 0 < last <= first < np.inf:
+        raise config.impossible()
+    u = np.linspace(0, 1, steps)
+    if conversion == "use_karras_sigmas":
+        return karras_sigmas(u, first, last)
+    if conversion == "use_beta_sigmas":
+        return last + (first - last) * _beta_quantile(1 - u)
+    return np.geomspace(first, last, steps)
+
+
+def _beta_quantile(p: Array, shape: float = 0.6) -> Array:
+    """The inverse CDF of Beta(shape, shape), which is symmetric about ½."""
+    # Up to x = ½ the CDF is proportional to y·series(x), with y = x^shape. It is almost straight in y,
+    # so a fine table can be read backwards.
+    n = np.arange(60)
+    series = np.cumprod(np.append(1, (n[1:] - shape) / n[1:])) / (n + shape)
+    y = np.linspace(0, 0.5**shape, 20_001)
+    area = y * np.polyval(series[::-1], y ** (1 / shape))
+    x = np.interp(np.minimum(p, 1 - p), area / (2 * area[-1]), y) ** (1 / shape)
+    return np.where(p <= 0.5, x, 1 - x)
+
+
+def edm(config: Config, steps: int) -> Grid:
+    first = config.number("sigma_max")
+    last = config.number("sigma_min", below=first)
+    if config.choice("sigma_schedule", "karras", "exponential") == "karras":
+        sigmas = karras_sigmas(np.linspace(0, 1, steps), first, last, config.number("rho"))
+    else:
+        sigmas = np.geomspace(first, last, steps)
+    return Grid(np.log(sigmas) / 4, from_sigma(sigmas))
+
+
+def flow_match(config: Config, steps: int) -> Grid:
+    if config.switch("invert_sigmas"):
+        raise InputError("bad-choice", key="invert_sigmas", value="true", allowed="false")
+    shift = _shift(config, "shift", "exponential", "linear")
+    end = 1 / config.length
+    if not config.switch("use_dynamic_shifting"):
+        end = _shifted(np.array(end), shift).item()  # diffusers shifts this end here, and again with the rest
+    sigmas = _stretched(config, _shifted(np.linspace(1, 1 / steps if config.even else end, steps), shift))
+    if conversion := conversion_of(config):
+        sigmas = converted(config, conversion, sigmas, steps)
+    return Grid(sigmas * config.length, _flow_log_snr(sigmas))
+
+
+def solver_flow(config: Config, steps: int, table_sigmas: Array) -> Grid:
+    """DPM-Solver, DEIS and UniPC with `use_flow_sigmas`."""
+    is_unipc = config.name == "UniPCMultistepScheduler"
+    nodes = np.linspace(1, 1 / config.length, steps + 1)
+    if conversion := conversion_of(config):
+        if not (is_unipc and conversion == "use_karras_sigmas"):
+            raise InputError("exclusive", first="use_flow_sigmas", second=conversion)
+        karras = converted(config, conversion, table_sigmas[::-1], steps)
+        sigmas = karras / (1 + karras)
+    elif is_unipc:
+        nodes = np.linspace(1, 1 / steps, steps) if config.even else nodes[:-1]
+        sigmas = _stretched(config, _shifted(nodes, _shift(config, "flow_shift", "exponential", "linear")))
+        if abs(sigmas[0] - 1) < 1e-9:
+            sigmas[0] = 1 - 1e-6
+    else:
+        sigmas = _shifted((1 - nodes)[:0:-1], _shift(config, "flow_shift", "exponential"))
+    return Grid(np.floor(sigmas * config.length), _flow_log_snr(sigmas))
+
+
+def _shift(config: Config, key: str, *dynamic_types: str) -> float:
+    if not config.switch("use_dynamic_shifting"):
+        return config.number(key)
+    base, top = (config.number(key, above=-np.inf) for key in ("base_shift", "max_shift"))
+    fewest = config.number("base_image_seq_len", above=-1)
+    mu = base + (top - base) * (config.tokens - fewest) / (
+        config.number("max_image_seq_len", fewest) - fewest
+    )
+    shift = mu if config.choice("time_shift_type", *dynamic_types) == "linear" else float(np.exp(mu))
+    if not 0 < shift < 1e9:  # beyond that, every σ counts as 1
+        raise InputError("bad-shift", tokens=config.tokens, shift=f"{shift:.3g}")
+    return shift
+
+
+def _shifted(x: Array, shift: float) -> Array:
+    return shift * x / (1 + (shift - 1) * x)
+
+
+def _stretched(config: Config, sigmas: Array) -> Array:
+    """So that the last σ is `shift_terminal`. A lone σ = 1 cannot be stretched."""
+    if config.get("shift_terminal") in (None, 0) or len(sigmas) == 1:
+        return sigmas
+    return np.asarray(1 - (1 - sigmas) * (1 - config.number("shift_terminal", below=1)) / (1 - sigmas[-1]))
+
+
+def _flow_log_snr(sigmas: Array) -> Array:
+    return from_flow_sigma(np.where(np.abs(sigmas - 1) < 1e-9, 1.0, sigmas))

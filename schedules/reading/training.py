@@ -1,0 +1,39 @@
+"""The training table that a diffusers config determines."""
+
+import numpy as np
+
+from ..conversions import Array, from_betas, sigmoid, with_zero_terminal_snr
+from ..messages import InputError
+from ..named import MAX_BETA
+from .config import Config
+from .kinds import numbers
+
+
+def table_of(config: Config) -> Array:
+    """The log-SNR of each timestep."""
+    table = from_betas(_betas(config))
+    if config.name.startswith("CogVideoX"):
+        table = table - np.log(config.number("snr_shift_scale"))
+    if config.switch("rescale_betas_zero_snr"):
+        table = with_zero_terminal_snr(table)
+    if not (table < np.inf).all():
+        raise config.impossible()
+    return table
+
+
+def _betas(config: Config) -> Array:
+    length = config.length
+    if (given := config.get("trained_betas")) is not None:
+        if not isinstance(given, list) or len(given) != length:
+            raise InputError("trained-betas", steps=length)
+        return numbers(given, "betas")
+    shapes = ["linear", "scaled_linear", "squaredcos_cap_v2"] + ["sigmoid"] * (config.name == "DDPMScheduler")
+    shape = config.choice("beta_schedule", *shapes)
+    if shape == "squaredcos_cap_v2":
+        alpha_bar: Array = np.cos((np.arange(length + 1) / length + 0.008) / 1.008 * np.pi / 2) ** 2
+        return np.minimum(1 - alpha_bar[1:] / alpha_bar[:-1], MAX_BETA)
+    start, end = config.number("beta_start", below=1), config.number("beta_end", below=1)
+    if shape == "sigmoid":
+        return start + (end - start) * sigmoid(np.linspace(-6, 6, length))
+    power = 2 if shape == "scaled_linear" else 1
+    return np.linspace(start ** (1 / power), end ** (1 / power), length) ** power
