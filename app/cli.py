@@ -1,11 +1,13 @@
 """The command line. Each command imports only what it uses."""
 
 import argparse
+import sys
+from importlib import import_module
 from typing import NoReturn
 
 from schedules import InputError
 
-from . import inspect_command
+COMMANDS = ("serve", "export", "inspect")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -15,7 +17,9 @@ class _Parser(argparse.ArgumentParser):
 
 def main() -> None:
     parser = _Parser(prog="noise-schedules", description="Explore the noise schedules of diffusion models.")
-    inspect_command.add_to(parser.add_subparsers(required=True, metavar="COMMAND"))
+    commands = parser.add_subparsers(required=True, metavar="|".join(COMMANDS))
+    for name in [name for name in COMMANDS if [name] == sys.argv[1:2]] or COMMANDS:
+        import_module(f"{__package__}.{name}_command").add_to(commands)
     arguments = parser.parse_args()
     try:
         arguments.run(arguments)

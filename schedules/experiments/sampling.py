@@ -13,7 +13,7 @@ from .denoiser import COMMON_RANGE, denoise
 
 GRIDS = ("stride", "log-snr", "karras")
 STEP_COUNTS = (2, 3, 4, 5, 8, 10, 15, 20, 28, 50, 100, 250, 1000)
-POINTS = 256
+POINTS = 200
 PATHS = 6
 
 Points = NDArray[np.float32]

@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench pins
+
+run: .venv/requirements.installed
+	$(BIN)/noise-schedules serve $(ARGS)
+
+test: .venv/requirements-dev.installed
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/requirements-dev.installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy schedules app benchmark
+	$(BIN)/oxlint --deny-warnings static
+	$(BIN)/hadolint Dockerfile
+
+bench: .venv/requirements-dev.installed
+	$(BIN)/python -m benchmark $(ARGS)
+
+pins:
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml \
+		--extra dev -c requirements.txt -o requirements-dev.txt
+
+.venv/%.installed: %.txt pyproject.toml
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r $< -e .
+	touch $@

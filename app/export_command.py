@@ -1,0 +1,78 @@
+"""`noise-schedules export`."""
+
+import argparse
+import os
+from pathlib import Path
+from string import Template
+from typing import Any
+from urllib.parse import quote
+
+from schedules import NAMED, load
+
+from . import file_host
+from .assets import LANGUAGES, catalogue, read
+from .inspect_command import add_reading_options
+from .state import FIELDS, State, describe
+from .views import VIEWS
+
+
+def add_to(commands: Any) -> None:
+    parser = commands.add_parser("export", help="write the widget as one self-contained page")
+    parser.add_argument("out", type=Path, metavar="OUT.html")
+    parser.add_argument("--view", type=str.lower, choices=[*VIEWS, file_host.ALL], default=VIEWS[0])
+    parser.add_argument("--schedule", metavar="NAME|FILE", help=f"{State.param['schedule'].doc}, or a file")
+    add_reading_options(parser)
+    for field in FIELDS:
+        if field not in ("view", "schedule"):
+            parser.add_argument(f"--{field}", help=State.param[field].doc, **_option(field))
+    parser.set_defaults(run=lambda arguments: _run(parser, arguments))
+
+
+def _option(field: str) -> dict[str, Any]:
+    default, facts = State.param[field].default, describe(field)
+    if isinstance(default, bool):
+        return {"action": argparse.BooleanOptionalAction}
+    if "bounds" in facts:
+        return {"type": type(default)}
+    return {"type": int if isinstance(default, int) else str.lower, "choices": facts["options"]}
+
+
+def _run(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None:
+    state = State()
+    for field in FIELDS:
+        if field not in ("view", "schedule") and (value := getattr(arguments, field)) is not None:
+            try:
+                setattr(state, field, value)
+            except ValueError:
+                parser.error(
+                    "--{} must be from {} to {}, not {}".format(field, *describe(field)["bounds"], value)
+                )
+    if arguments.schedule:
+        options = {name: getattr(arguments, name) for name in ("kind", "tokens", "flow_grid")}
+        source = load(arguments.schedule, **options)
+        if source.name.partition(":")[0] in NAMED and not Path(arguments.schedule).is_file():
+            state.schedule = source.name
+        else:
+            state.load(source)
+    out: Path = arguments.out
+    if out.suffix.lower() not in (".html", ".htm"):
+        parser.error(f"the output must end in .html, so that no other file is overwritten; got {str(out)!r}")
+    try:
+        _replace(out, file_host.page(file_host.views_of(arguments.view), state).encode())
+    except OSError as error:
+        parser.error(
+            f"cannot write {str(out)!r} ({error.strerror}); choose a file in a folder you can write to"
+        )
+    title = catalogue(state.lang or LANGUAGES[0])["common"]["title"]
+    print(Template(read("embed.html")).substitute(src=quote(out.name), title=title, script=read("embed.js")))
+
+
+def _replace(path: Path, content: bytes) -> None:
+    """Written beside the target and then moved, so that a failure leaves an existing file whole."""
+    path = path.resolve()
+    draft = path.with_name(f".{os.getpid()}.draft")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

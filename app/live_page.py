@@ -1,0 +1,16 @@
+"""The page around a live session."""
+
+from bokeh.document import Document
+from panel.io.resources import parse_template
+
+from .assets import LANGUAGES, catalogue, read
+from .explorer import Explorer
+
+_TEMPLATE = parse_template(read("live.html"))
+
+
+def fill(document: Document) -> None:
+    document.template = _TEMPLATE
+    title = catalogue(LANGUAGES[0])["common"]["title"]
+    # The page reads its own address, which Panel's Location would fill with history and choke on.
+    Explorer(whole_page=True).__panel__().server_doc(document, title=title, location=False)

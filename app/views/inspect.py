@@ -1,0 +1,124 @@
+"""A real model's schedule, or the visitor's own, beside the lesson's."""
+
+from typing import Any
+
+from bokeh.models import Plot
+
+from schedules import LESSON, NAMED, InputError, get
+from schedules.findings import Finding, find, snr_text
+from schedules.named import Knob
+from schedules.notation import number
+from schedules.reading import FLOW_GRIDS, KINDS, MAX_BYTES, TOKENS
+from schedules.report import report
+from schedules.source import Source
+
+from .. import markup as html
+from ..assets import LANGUAGES
+from ..budget_table import budget_row, budget_table
+from ..snr_chart import SnrChart
+
+CHART = SnrChart(lowest=-8, highest=6)
+
+
+def markup() -> str:
+    knobs = (_knob(name, *knob) for name, family in NAMED.items() for knob in family.knobs.items())
+    typed = '<input type="number" data-field="steps" data-label="steps.label">'
+    downloads = (
+        html.text(f"download.{part}", "button", f'type="button" class="pill" data-download="{part}"')
+        for part in ("training", "sampling")
+    )
+    return "".join(
+        [
+            html.question(),
+            html.box("controls", html.schedule_picker(), html.box("live", html.file_button("choose"))),
+            html.box("live stack", _paste_box(), html.problem(), html.box("knobs", *knobs)),
+            html.box(
+                "pair wide",
+                html.box(
+                    "stack", html.plot("snr", "tall"), html.box("steps", html.slider("steps", value=typed))
+                ),
+                html.box("stack", html.figure("shares", budget_table()), html.box("pills", *downloads)),
+            ),
+            html.readouts("crossing", "first", "last", "calls"),
+            '<div class="note findings"><b aria-live="polite"></b><ul></ul></div>',
+            html.footnote(),
+        ]
+    )
+
+
+def _knob(schedule: str, key: str, knob: Knob) -> str:
+    scale = f'min="{knob.low}" max="{knob.high}" step="{knob.step}" value="{knob.default}"'
+    track = f'<input type="range" name="{key}" {scale}>'
+    return f'<div class="slider" data-knob="{schedule}"><label>{key}{track}</label><b></b></div>'
+
+
+def _paste_box() -> str:
+    kinds = html.text("kind.unnamed", "option", 'value=""') + "".join(
+        f"<option>{kind}</option>" for kind in KINDS
+    )
+    grids = "".join(html.text(f"flow_grid.{grid}", "option", f'value="{grid}"') for grid in FLOW_GRIDS)
+    options = {
+        "kind": f'<select name="kind">{kinds}</select>',
+        "tokens": f'<input type="number" name="tokens" min="1" value="{TOKENS}">',
+        "flow_grid": f'<select name="flow_grid">{grids}</select>',
+    }
+    labelled = (
+        f'<label class="quiet">{html.text(f"{name}.label")}{tag}</label>' for name, tag in options.items()
+    )
+    area = '<textarea rows="3" spellcheck="false" data-label="pasted"></textarea>'
+    button = html.text("show", "button", 'type="button" class="pill" name="show"')
+    return (
+        f"<details>{html.text('paste', 'summary')}{area}{html.box('controls', *labelled, button)}</details>"
+    )
+
+
+def figures() -> dict[str, Plot]:
+    chart = CHART.figure(log_snr_axis=True)
+    CHART.add_nodes(chart)
+    return {"snr": chart}
+
+
+def lesson() -> dict[str, Any]:
+    return {"rows": {name: budget_row(get(name)) for name in LESSON}, "max_bytes": MAX_BYTES}
+
+
+def overview(schedule: Source) -> dict[str, Any]:
+    curve = schedule.schedule
+    table, crossing = curve.table(), curve.crossing()
+    return {
+        "curve": CHART.curve(curve),
+        "row": budget_row(curve),
+        "kind": schedule.kind,
+        "takes_steps": schedule.takes_steps,
+        "crossing": None if crossing is None else number(crossing),
+        "first": snr_text(table[0]),
+        "last": snr_text(table[-1]),
+    }
+
+
+def grid(schedule: Source, steps: int) -> dict[str, Any]:
+    curve = schedule.schedule
+    remarks: list[Finding | InputError]
+    try:
+        result = report(schedule, steps if schedule.takes_steps else None)
+        calls, remarks = result.sampling, list(result.findings)
+    except InputError as refusal:
+        calls, remarks = None, [refusal, *find(schedule, curve.table() if curve.trained else None, None)]
+    return {
+        "nodes": CHART.nodes(curve, calls.log_snr) if calls else {"t": [], "snr": []},
+        "calls": len(calls.log_snr) if calls else None,
+        "findings": {lang: [remark.text(lang) for remark in remarks] for lang in LANGUAGES},
+    }
+
+
+def csv(schedule: Source, steps: int) -> dict[str, str]:
+    allowed = schedule.step_counts and steps in schedule.step_counts
+    result = report(schedule, steps if allowed else None)
+    return {
+        "training": "" if result.training is None else result.as_csv("training"),
+        "sampling": result.as_csv("sampling") if result.sampling else "",
+    }
+
+
+TABLES = (lesson, overview, grid)
+ON_REQUEST = (csv,)

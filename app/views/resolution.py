@@ -1,0 +1,88 @@
+"""Why a large image needs its schedule shifted."""
+
+import base64
+from typing import Any
+
+import numpy as np
+from bokeh.models import Plot, Scatter
+
+from schedules import Schedule
+from schedules.experiments.resolution import BASE_SIDE, shift
+from schedules.notation import number
+from schedules.source import Source
+
+from .. import markup as html
+from ..assets import STATIC
+from ..figures import moving
+from ..packing import written
+from ..palette import colour
+from ..snr_chart import SnrChart
+from ..state import SIDES
+
+CHART = SnrChart()
+_TIMES = np.arange(101) / 100
+
+
+def markup() -> str:
+    pictures = (
+        html.figure(name, f'<canvas data-picture="{name}" role="img" data-label="{name}.alt"></canvas>')
+        for name in ("small", "large", "averaged")
+    )
+    controls = html.box(
+        "stack",
+        html.slider("t", step=_TIMES[1], play=True),
+        html.slider("side"),
+        html.switch("shifted"),
+        html.readouts("shift", "small", "averaged", "crossing"),
+    )
+    return "".join(
+        [
+            html.question(),
+            html.box("controls", html.schedule_picker(), html.file_button("own", 'accept="image/*"')),
+            html.problem(),
+            html.box("pictures", *pictures),
+            html.box("pair even", controls, html.plot("snr", "draggable")),
+            html.note(),
+            html.footnote(),
+        ]
+    )
+
+
+def figures() -> dict[str, Plot]:
+    chart = CHART.figure(log_snr_axis=True)
+    dot = Scatter(x="x", y="y", marker="marker", size=12, fill_color="colour", line_color=colour("paper"))
+    moving(chart, "marker", dot)
+    return {"snr": chart}
+
+
+def photograph() -> dict[str, Any]:
+    encoded = base64.b64encode(STATIC.joinpath("astronaut.webp").read_bytes()).decode()
+    return {"base64": encoded, "base_side": BASE_SIDE}
+
+
+def levels(schedule: Source) -> dict[str, Any]:
+    """For each side, the schedule as averaging raises it and as the shift lowers it."""
+    plain = schedule.schedule
+    return {
+        side: {  # type: ignore[misc]
+            "shift": number(shift(side), 2),
+            "pixels": (side // BASE_SIDE) ** 2,
+            "raised": _weights(plain.shifted(-shift(side))),
+            "lowered": _weights(lowered := plain.shifted(shift(side))),
+            "height": CHART.heights(lowered.log_snr(_TIMES)),
+            "curve": CHART.curve(lowered),
+            "crossing": None if (t := lowered.crossing()) is None else number(t),
+        }
+        for side in SIDES
+    }
+
+
+def _weights(schedule: Schedule) -> dict[str, Any]:
+    return {
+        "signal": written(schedule.signal(_TIMES).round(3)),
+        "noise": written(schedule.noise(_TIMES).round(3)),
+        "snr": written(schedule.snr(_TIMES)),
+    }
+
+
+TABLES = (photograph, levels)

@@ -1,0 +1,37 @@
+"""A Chromium for the benchmark and the browser tests: one that is here already, or else a new one."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import Browser, Playwright
+
+_NAMES = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+)
+_INSTALLERS = (
+    [sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"],
+    ["sh", "-c", "apt-get update -qq && apt-get install -y -qq chromium"],
+)
+_OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+def launch(playwright: Playwright) -> Browser:
+    installers = list(_INSTALLERS)
+    while not (path := _find(playwright)):
+        if not installers:
+            raise RuntimeError("No Chromium was found or could be installed. Install one, or set CHROMIUM.")
+        subprocess.run(installers.pop(0), check=False)
+    return playwright.chromium.launch(executable_path=path, args=_OFFLINE)
+
+
+def _find(playwright: Playwright) -> Path | None:
+    names = (os.environ.get("CHROMIUM", ""), *_NAMES, playwright.chromium.executable_path)
+    return next((Path(path) for name in names if (path := shutil.which(name))), None)

@@ -1,0 +1,32 @@
+/** Mounts a Bokeh figure with its texts and its theme's colours put in. */
+export async function mountPlot(element, figure, { text, recolour }) {
+  const json = JSON.stringify(figure)
+    .replace(/\{\{([\w.-]+)\}\}/g, (_, key) => JSON.stringify(text(key)).slice(1, -1))
+    .replace(/#[0-9a-f]{6}/g, recolour);
+  const views = await Bokeh.embed.embed_item(JSON.parse(json), element);
+  const view = [...views].find((each) => each.frame);
+  const { document: bokehDocument } = view.model;
+  const sources = new Map([...bokehDocument.all_models].map((model) => [model.name, model]));
+  return {
+    element,
+    view,
+    /** Fills the layer called `name`. A value that is not an array is repeated down its column. */
+    set(name, columns) {
+      const length = Object.values(columns).find(Array.isArray)?.length ?? 1;
+      const full = (column) => (Array.isArray(column) ? column : Array.from({ length }, () => column));
+      sources.get(name).data = Object.fromEntries(Object.entries(columns).map(([k, v]) => [k, full(v)]));
+    },
+    clear(name) {
+      const source = sources.get(name);
+      if (source.get_length()) source.data = Object.fromEntries(source.columns().map((key) => [key, []]));
+    },
+    onResize(listener) {
+      const { inner_width, inner_height } = view.model.properties;
+      for (const size of [inner_width, inner_height]) size.change.connect(listener);
+    },
+    remove() {
+      views.clear();
+      Bokeh.documents.splice(Bokeh.documents.indexOf(bokehDocument), 1);
+    },
+  };
+}
