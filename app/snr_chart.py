@@ -1,16 +1,15 @@
 """The chart that most views share: SNR over t on the regimes' bands, with the lesson's schedules faint."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
-from bokeh.models import HSpan, LinearAxis, LinearScale, MultiLine, Plot, Quad, Range1d, Scatter
+from bokeh.models import HSpan, LinearAxis, LinearScale, MultiLine, Plot, Quad, Range1d, Scatter, Segment
 
 from schedules import LESSON, LEVELS, REGIMES, Schedule, get
 from schedules.conversions import Array
 
-from . import labels
 from .figures import (
     TIME_TICKS,
     axis,
@@ -28,6 +27,12 @@ from .palette import colour
 
 # Denser at both ends, where the curves turn sharply.
 _TIMES = np.unique(np.round((1 - np.cos(np.linspace(0, np.pi, 121))) / 2, 4))
+_NAME_PLACES = {
+    "linear": (0.8, "top_right"),
+    "cosine": (0.84, "top_right"),
+    "quadratic": (0.6, "bottom_left"),
+}
+_FLAG_TIME, _FLAG_SNR = 0.36, 200
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,7 @@ class SnrChart:
     def figure(self, *, log_snr_axis: bool = False) -> Plot:
         plot = figure((0, 1), self._edges[:: -len(REGIMES)], log="y")
         axis(plot, "below", TIME_TICKS, "t")
-        axis(plot, "left", 10.0 ** np.arange(self.lowest, self.highest + 1), powers=True)
+        axis(plot, "left", [10**power for power in range(self.lowest, self.highest + 1)], powers=True)
         if log_snr_axis:
             self._add_log_snr_axis(plot)
         band = Quad(left=0, right=1, top="high", bottom="low", fill_color="colour", line_color=None)
@@ -51,9 +56,10 @@ class SnrChart:
         )
         layer(plot, curves, columns(faint))
         layer(plot, curves.clone(), name="curves")
-        names = words(None, text_align="align", text_baseline="baseline", padding=(2, 4))
-        layer(plot, names, columns(self._names))
-        layer(plot, names.clone(), name="name")
+        names = words(None, anchor="anchor", padding=(4, 1))
+        layer(plot, names, columns(self._names()))
+        layer(plot, words(None, anchor="bottom_center", padding=1), name="name")
+        layer(plot, Segment(x0="x", x1="x", y0="foot", y1="y", line_color="colour"), name="pole")
         dot: Any = {"x": "x", "y": "y", "line_color": "colour", "line_width": 2}
         layer(plot, Scatter(size=9, fill_color=colour("paper"), **dot), name="crossing")
         return plot
@@ -70,7 +76,7 @@ class SnrChart:
         crossing = schedule.crossing()
         return self.line(schedule) | {
             "crossing": None if crossing is None else {"x": round(crossing, 4), "y": LEVELS[0]},
-            "name": None if schedule.name in LESSON else self._spot(schedule, self._lesson_spots)[0],
+            "name": None if schedule.name in LESSON else self._flag(schedule),
         }
 
     def add_nodes(self, plot: Plot) -> None:
@@ -83,11 +89,11 @@ class SnrChart:
         t = schedule.time_of(log_snr)
         cells = np.rint([200 * t, 100 * np.clip(self._share(log_snr), 0, 1)])
         kept = np.sort(np.unique(cells, axis=1, return_index=True)[1])
-        return {"t": written(np.round(t[kept], 3)), "snr": written(self.heights(log_snr[kept], 2), 1)}
+        return {"t": written(np.round(t[kept], 3)), "snr": written(self.heights(log_snr[kept], 2))}
 
     @property
     def _edges(self) -> tuple[Any, ...]:
-        return 10.0**self.highest, *LEVELS, 10.0**self.lowest
+        return 10.0**self.highest, *LEVELS, 0.999 * 10.0**self.lowest  # so that rounding keeps the last tick
 
     def _add_log_snr_axis(self, plot: Plot) -> None:
         low, high = np.log(10) * self.lowest, np.log(10) * self.highest
@@ -102,34 +108,16 @@ class SnrChart:
     def _share(self, log_snr: Any) -> Any:
         return (log_snr / np.log(10) - self.lowest) / (self.highest - self.lowest)
 
-    def _points(self, schedule: Schedule) -> Array:
-        t = np.linspace(0, 1, 101)
-        return np.column_stack([t, np.clip(self._share(schedule.log_snr(t)), -1, 2)])
+    def _names(self) -> Iterator[dict[str, Any]]:
+        def name(key: str, ink: str, x: float, y: float, anchor: str) -> dict[str, Any]:
+            return {"text": f"{{{{{key}}}}}", "colour": colour(ink), "x": x, "y": y, "anchor": anchor}
 
-    def _label(self, x: float, y: float, side: int) -> tuple[dict[str, Any], Array]:
-        height = 10 ** (self.lowest + y * (self.highest - self.lowest))
-        return {"x": round(x, 3), "y": rounded([height])[0]} | labels.anchor(side), labels.box(x, y, side)
-
-    def _spot(self, schedule: Schedule, placed: dict[str, tuple[dict[str, Any], Array]]) -> Any:
-        curves = [self._points(get(name)) for name in LESSON if name != schedule.name]
-        level = np.column_stack([np.linspace(0, 1, 50), np.full(50, self._share(0))])
-        taken = np.vstack([*curves, level, *(area for _, area in placed.values())])
-        return self._label(*labels.place(self._points(schedule), taken))
-
-    @cached_property
-    def _lesson_spots(self) -> dict[str, tuple[dict[str, Any], Array]]:
-        """The names of the bands and of the lesson's schedules, by their key in the catalogue."""
-        placed = {"band.signal": self._label(1, 1, -1)}
+        yield name(f"band.{REGIMES[0]}", "muted", 1, self._edges[0], "top_right")
         for regime, bottom in zip(REGIMES[1:], self._edges[2:], strict=True):
-            placed[f"band.{regime}"] = self._label(0, self._share(np.log(bottom)), 1)
-        for name in LESSON:
-            placed[f"schedule.{name}"] = self._spot(get(name), placed)
-        return placed
+            yield name(f"band.{regime}", "muted", 0, bottom, "bottom_left")
+        for schedule, (t, anchor) in _NAME_PLACES.items():
+            yield name(f"schedule.{schedule}", schedule, t, rounded([get(schedule).snr(t)])[0], anchor)
 
-    @property
-    def _names(self) -> list[dict[str, Any]]:
-        return [
-            spot
-            | {"text": f"{{{{{key}}}}}", "colour": colour("muted" if "band" in key else key.split(".")[1])}
-            for key, (spot, _) in self._lesson_spots.items()
-        ]
+    def _flag(self, schedule: Schedule) -> dict[str, Any]:
+        """Any other curve is named in the clear space above the rest, on a thin pole."""
+        return {"x": _FLAG_TIME, "y": _FLAG_SNR, "foot": self.heights(schedule.log_snr([_FLAG_TIME]))[0]}

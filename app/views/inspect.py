@@ -17,7 +17,7 @@ from ..assets import LANGUAGES
 from ..budget_table import budget_row, budget_table
 from ..snr_chart import SnrChart
 
-CHART = SnrChart(lowest=-8, highest=6)
+CHART = SnrChart(lowest=-7, highest=5)
 
 
 def markup() -> str:

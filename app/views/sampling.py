@@ -39,7 +39,7 @@ def markup() -> str:
             html.question(),
             html.box("controls", html.schedule_picker(), html.select("grid"), html.select("dataset")),
             html.box("pair", html.plot("samples", "square"), html.plot("nodes")),
-            html.slider("steps"),
+            html.box("sticky", html.slider("steps")),
             html.box(
                 "pair",
                 html.plot("error", "low"),
@@ -64,7 +64,7 @@ def figures() -> dict[str, Plot]:
 
 
 def _samples_figure() -> Plot:
-    plot = cloud_figure(2.6)
+    plot = cloud_figure(2.3)
     grey = Scatter(x="x", y="y", size=8, fill_color=colour("line"), line_color=None)
     layer(plot, grey, name="reference")
     moving(plot, "paths", MultiLine(xs="x", ys="y", line_color=colour("ink"), line_width=1.25))
@@ -91,7 +91,7 @@ def _error_figure() -> Plot:
 def _kernel_figure() -> Plot:
     plot = figure((-4, 4), (0, 1.12))
     axis(plot, "below", range(-4, 5, 2), "{{kernel.axis}}")
-    moving(plot, "true", VArea(x="x", y1=0, y2="y", fill_color=colour("muted"), fill_alpha=0.45))
+    moving(plot, "true", VArea(x="x", y1=0, y2="y", fill_color=colour("muted"), fill_alpha=0.4))
     moving(plot, "gaussian", MultiLine(xs="x", ys="y", line_color=colour("ink"), line_dash="dashed"))
     return plot
 

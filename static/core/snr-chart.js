@@ -13,8 +13,10 @@ export function drawCurve(plot, curve, { tint, name }, before = null) {
   });
   if (curve.crossing) plot.set("crossing", { ...curve.crossing, colour: tint });
   else plot.clear("crossing");
-  if (curve.name) plot.set("name", { ...curve.name, text: name, colour: tint });
-  else plot.clear("name");
+  for (const part of ["name", "pole"]) {
+    if (curve.name) plot.set(part, { ...curve.name, text: name, colour: tint });
+    else plot.clear(part);
+  }
 }
 
 /** Where an SNR is drawn: a dot in its place, or an arrowhead at the edge that it lies beyond. */

@@ -10,15 +10,13 @@ defineView("budget", (ui) => {
     density.set("area", { x, y: information });
     density.set("steps", { x: [x], y: [steps], colour: tint });
     const peaks = [steps, information].map((curve) => curve.indexOf(Math.max(...curve)));
-    const [ofSteps, ofInformation] = [steps[peaks[0]], information[peaks[1]]];
-    // Each name stands on its peak and leans away from the other's.
-    const leans = peaks[0] <= peaks[1] && peaks[0] > x.length / 8 ? ["right", "center"] : ["left", "center"];
+    const sides = peaks.map((peak) => ["left", "center", "center", "right"][Math.floor((4 * peak) / x.length)]);
     density.set("names", {
       x: peaks.map((peak) => x[peak]),
-      y: [ofSteps, ofInformation].map((height) => Math.min(height, 0.9)),
+      y: [Math.min(steps[peaks[0]], 0.9), information[peaks[1]] / 2],
       text: [ui.text("density.steps"), ui.text("density.information")],
-      colour: [tint, ui.colour("muted")],
-      anchor: leans.map((side) => `bottom_${side}`),
+      colour: [tint, ui.colour("ink")],
+      anchor: sides.map((side) => `bottom_${side}`),
     });
   }
 

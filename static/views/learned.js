@@ -1,3 +1,4 @@
+import { write } from "../core/texts.js";
 import { defineView } from "../core/views.js";
 
 const LABEL_HEIGHT = 13;
@@ -7,9 +8,9 @@ defineView("learned", (ui) => {
 
   /** Names at the ends of the variance lines, each pushed down until it clears the one above. */
   function nameLevels(lines) {
-    const { y_scale, bbox } = variance.view.frame;
+    const { bbox } = variance.view.frame;
     const { start, end } = variance.view.model.y_range;
-    const gap = (end / start) ** (LABEL_HEIGHT / (bbox.height || y_scale.target_range.span));
+    const gap = (end / start) ** (LABEL_HEIGHT / bbox.height);
     const sorted = lines.toSorted((a, b) => b.variance - a.variance);
     let ceiling = Infinity;
     variance.set("names", {
@@ -43,6 +44,7 @@ defineView("learned", (ui) => {
 
   return (state, { descent, rival: { chosen } }, changed) => {
     if (changed("descent", "rival")) drawRivals(descent, chosen, state);
+    write(ui.find("[data-readout=fixed]").previousElementSibling, state.name);
     const past = descent.frames.slice(0, Math.round(state.iteration / ui.fields.iteration.step) + 1);
     const now = past.at(-1);
     curve.set("learned", { x: [now.t], y: [descent.knots] });

@@ -1,0 +1,91 @@
+import functools
+import re
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from benchmark.chromium import launch
+
+COMMAND = Path(sys.executable).with_name("noise-schedules")
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens pages that fail the test on a console error or a request to another host.
+
+    A test that provokes errors on purpose empties `page.faults`.
+    """
+    pages = []
+
+    def new_page(**options):
+        page = browser.new_context(**{"locale": "ru-RU"} | options).new_page()
+        faults = page.faults = []
+        local = (None, "127.0.0.1", "localhost")
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on(
+            "request", lambda request: urlsplit(request.url).hostname in local or faults.append(request.url)
+        )
+        pages.append(page)
+        return page
+
+    yield new_page
+    faults = [fault for page in pages for fault in page.faults]
+    for page in pages:
+        page.context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@contextmanager
+def running(*command):
+    """A server's process, with the address that it printed as `.url`."""
+    command = command or (COMMAND, "serve", "--port", "0")
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, encoding="utf-8") as process:
+        try:
+            found = next(filter(None, (re.search(r"http://\S+", line) for line in process.stdout)), None)
+            assert found, "the server stopped before it printed its address"
+            process.url = found[0]
+            yield process
+        finally:
+            process.kill()
+
+
+@pytest.fixture(scope="session")
+def server():
+    with running() as process:
+        yield process.url
+
+
+@pytest.fixture
+def start_server():
+    """Starts `serve`, or the given command, for this test alone."""
+    with ExitStack() as stack:
+        yield lambda *command: stack.enter_context(running(*command))
+
+
+@pytest.fixture(scope="session")
+def exported(tmp_path_factory):
+    @functools.cache
+    def exported(view):
+        path = tmp_path_factory.mktemp("export") / f"{view}.html"
+        subprocess.run([COMMAND, "export", path, "--view", view], check=True, stdout=subprocess.DEVNULL)
+        return path
+
+    return exported
