@@ -48,7 +48,7 @@ def _start(training: Array, timestep: float, log_snr: float) -> Iterator[Finding
     last = len(training) - 1
     values: dict[str, object] = {"first": number(timestep), "last": last, "snr": snr_text(log_snr)}
     # A timestep that was truncated from the table's own top σ, or from its floor, is no early start.
-    at_top = log_snr < training[-1] + 1e-6 or abs(log_snr - FLOOR) < 1e-6
+    at_top = log_snr < training[-1] + 1e-6 or (timestep >= last - 1 and abs(log_snr - FLOOR) < 1e-6)
     if timestep > last:
         yield Finding("past-the-table", values)
     elif timestep < last and not at_top:

@@ -21,6 +21,10 @@ TOKENS = 4096
 """A 1024² image in FLUX or SD3."""
 MAX_TOKENS = 100_000_000
 
+_CODE_FENCE = re.compile(r"^```\w*", re.MULTILINE)
+# An object or a list of them. diffusers prints a scheduler as its class and then its JSON.
+_BEFORE_JSON = re.compile(r"^[ \t]*+(?:\w++[ =]*+)?(?=\{|\[\s*+\{)", re.MULTILINE)
+
 
 def load(
     name_or_path: str | os.PathLike[str],
@@ -61,9 +65,8 @@ def read(
     name = "".join(filter(str.isprintable, PureWindowsPath(name).name[:255]))
     if data.startswith(b"\x93NUMPY"):
         return from_columns(name, formats.npy_columns(data), kind)
-    text = formats.decode(data)
-    # diffusers prints a scheduler as its class and then its JSON.
-    if not (start := re.match(r"\s*+(?:\w++\s*+(?=\{)|(?=\{|\[\s*+\{))", text)):
+    text = _CODE_FENCE.sub("", formats.decode(data))
+    if not (start := _BEFORE_JSON.search(text)):
         return from_columns(name, lists.columns(text), kind)
     document = formats.parse_json(text, start.end())
     if isinstance(document, dict) and {"_class_name", "num_train_timesteps", "beta_schedule"} & {*document}:

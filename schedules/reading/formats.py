@@ -41,7 +41,8 @@ def transposed(rows: Sequence[Sequence[object]], labels: Sequence[str] = ()) -> 
         return [Column("".join(labels), rows[0])]
     for place, row in enumerate(rows, 1):
         if len(row) != width:
-            raise InputError("ragged", place=place, count=len(row), width=width)
+            first = " ".join(map(str, rows[0][:10]))[:60]
+            raise InputError("ragged", place=place, count=len(row), width=width, first=first)
     _check_width(width)
     names = labels if len(labels) == width else [""] * width
     return [Column(*pair) for pair in zip(names, zip(*rows, strict=True), strict=True)]

@@ -107,7 +107,7 @@ def _table_sigmas(config: Config) -> Array:
 
 def _timesteps_of(levels: Array, table: Array) -> Array:
     # The floor can leave the last σ under those before it, and interpolation needs them in order.
-    return np.interp(np.log(levels), np.log(np.minimum(table, table[-1])), np.arange(len(table)))
+    return np.interp(np.log(levels), np.log(np.maximum.accumulate(table)), np.arange(len(table)))
 
 
 def _euler(config: Config, steps: int) -> Grid:
@@ -117,7 +117,8 @@ def _euler(config: Config, steps: int) -> Grid:
     timesteps, notes = _spaced(config, steps, config.length)
     levels = np.interp(timesteps, np.arange(config.length), table)
     if conversion := sigmas.conversion_of(config):
-        levels = sigmas.converted(config, conversion, levels, steps)
+        # A trailing timestep of −1 is no call here, but it still sets the lower end.
+        levels = sigmas.converted(config, conversion, np.append(levels, table[:1] if notes else []), steps)
         timesteps, notes = _timesteps_of(levels, table), ()
     return Grid(np.log(levels) / 4 if _is_continuous(config) else timesteps, from_sigma(levels), notes)
 

@@ -41,6 +41,10 @@ def kind_of(label: str) -> str | None:
     return next((name for name, kind in _KINDS.items() if re.fullmatch(kind.labels, word)), None)
 
 
+def names_index(label: str) -> bool:
+    return bool(re.fullmatch("t|i|index|(time)?steps?", _word(label)))
+
+
 def counts_by_one(cells: Sequence[object]) -> bool:
     """Whether this is an index column, running up or down."""
     try:
@@ -54,10 +58,12 @@ def from_columns(name: str, columns: list[Column], kind: str | None) -> Source:
     if not any(column.cells for column in columns):
         raise InputError("no-numbers")
     check_length(max(len(column.cells) for column in columns), spare=1)  # sigmas may close with a 0
-    header = tuple(column.label.strip().lower() for column in columns)
-    if header == SAMPLING_HEADER and kind in (None, "sigmas"):
-        return _from_own_grid(name, columns[1].cells, columns[2].cells)
-    column, kind = _choose(columns, kind or ("log-snr" if header == TRAINING_HEADER else None))
+    cells = {_word(column.label): column.cells for column in columns}
+    if all(_word(label) in cells for label in SAMPLING_HEADER) and kind in (None, "sigmas"):
+        return _from_own_grid(name, cells["timestep"], cells["sigma"])
+    if all(_word(label) in cells for label in TRAINING_HEADER):
+        kind = kind or "log-snr"  # of the three forms, it keeps the most digits
+    column, kind = _choose(columns, kind)
     values = numbers(column.cells, kind)
     if len(values) < 2:
         raise InputError("too-few")
@@ -117,7 +123,7 @@ def _choose(columns: list[Column], kind: str | None) -> tuple[Column, str]:
             raise InputError("kind-conflict", kind=kind, said=named[0][1])
     else:
         first, *rest = columns
-        is_index = re.fullmatch("t|i|index|(time)?steps?", _word(first.label)) or counts_by_one(first.cells)
+        is_index = names_index(first.label) or counts_by_one(first.cells)
         candidates = rest if rest and is_index else columns
     if len(candidates) > 1:
         raise InputError("several-columns", count=len(candidates))

@@ -4,8 +4,8 @@ import csv
 import re
 
 from ..messages import InputError
-from .formats import Column, check_length, transposed
-from .kinds import counts_by_one, kind_of
+from .formats import MAX_COLUMNS, Column, check_length, transposed
+from .kinds import counts_by_one, kind_of, names_index
 
 _MAX_HEADINGS = 100
 
@@ -20,7 +20,7 @@ _INNERMOST = re.compile(r"\[([^()\[\]]*+)\]|\(([^()\[\]]*+)\)")
 _VALUE = r"""(?:[-+−]?\.?\d|\.\.\.|…|(?:[-+−]?(?:nan|inf|infinity)|none|null|n/?a|\#[a-z/0]++[!?]?(?<=[a!?]))
     (?=\s*+(?:$|[,;\])"]|\d)))"""
 _FLAGS = re.IGNORECASE | re.VERBOSE
-_DATA = re.compile(rf"""[\s,;|"'(\[]*+{_VALUE} | [\s(\[]++$""", _FLAGS)
+_DATA = re.compile(rf"""[\s,;|"'(\[~≈<>]*+{_VALUE} | [\s(\[]++$""", _FLAGS)
 _LABELLED = re.compile(
     rf"""(?P<label>[^\W\d][^:=,;\t(\[]*+) (?P<sign>[:=,;\t]?) \s*+
     (?= (?P<list> [(\[][\s(\[]*+(?:$|{_VALUE}) | [-+\d.e]++[,;\s]++[-+]?\.?\d ) | {_VALUE} )""",
@@ -29,7 +29,9 @@ _LABELLED = re.compile(
 
 
 def columns(text: str) -> list[Column]:
-    text = _LIST.sub("", _SCALAR.sub(r"\1", _ARGUMENT.sub("", text)))
+    text = re.sub(r"\A,0\r?\n(?=0,)", "", text)  # pandas heads an unnamed column with 0
+    if "(" in text:
+        text = _LIST.sub("", _SCALAR.sub(r"\1", _ARGUMENT.sub("", text)))
     lines = [line for line in text.splitlines() if line.strip(' \t\xa0,;"')]
     check_length(len(lines), spare=_MAX_HEADINGS)
     heading, lines = _under_heading(lines)
@@ -42,16 +44,21 @@ def columns(text: str) -> list[Column]:
 
 
 def _under_heading(lines: list[str]) -> tuple[str, list[str]]:
-    """The last line of words, or the `name =` before a list, and the lines of data."""
+    """The header, or the `name =` before a list, and the lines of data."""
+    header = None
     for index, line in enumerate(lines[:_MAX_HEADINGS]):
         if _DATA.match(line):
-            return lines[index - 1] if index else "", lines[index:]
+            # Words between a header and the numbers are a bad first value, not a title.
+            start = index if header is None else header + 1
+            return lines[start - 1] if start else "", lines[start:]
         if named := _LABELLED.match(line.strip()):
             kind = kind_of(named["label"])
             if named["list"] and (kind or named["sign"] in (":", "=")):
                 return named["label"], [line.strip()[named.end() :], *lines[index + 1 :]]
             if kind:  # in "sigmas: 10" the number may be a count or the first value
                 raise InputError("not-a-number", place=1, value=line)
+        if any(map(kind_of, re.split("[,;\t]", line, maxsplit=MAX_COLUMNS)[:MAX_COLUMNS])):
+            header = index
     raise InputError("no-numbers")
 
 
@@ -82,8 +89,9 @@ def _with_decimal_points(body: str, heading: str) -> str:
         return body
     pairs = [line.split(",") for line in body.split("\n")]
     if all(len(pair) == 2 for pair in pairs):
-        before, after = zip(*pairs, strict=True)
-        if heading.count(",") == 1 and (counts_by_one(before) or counts_by_one(after)):
+        before = [pair[0] for pair in pairs]
+        labels = heading.split(",")
+        if len(labels) == 2 and (counts_by_one(before) or any(map(names_index, labels))):
             return body
         if counts_by_one(before) and before[0].strip() in ("0", "1") and before[-1].strip() != "0":
             raise InputError("ambiguous-comma", text=",".join(pairs[0]))
@@ -96,7 +104,7 @@ def _table(body: str, heading: str) -> list[Column]:
         lines = [" ".join(lines)]  # a wrapped list, copied without its brackets
     elif all(line.count(",") == line.endswith(",") for line in lines):
         lines = [line.removesuffix(",") for line in lines]
-    unquoted = re.sub(r'"[^"]*+"', "", lines[0] + lines[-1])
+    unquoted = re.sub(r'"[^"]*+"', "", lines[0])
     delimiter = next((mark for mark in ";\t|," if mark in unquoted), " ")
     try:
         rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))

@@ -52,7 +52,7 @@ def edm(config: Config, steps: int) -> Grid:
     if config.choice("sigma_schedule", "karras", "exponential") == "karras":
         sigmas = karras_sigmas(np.linspace(0, 1, steps), first, last, config.number("rho"))
     else:
-        sigmas = np.geomspace(first, last, steps)
+        sigmas = np.geomspace(last, first, steps)[::-1]
     return Grid(np.log(sigmas) / 4, from_sigma(sigmas))
 
 

@@ -1,0 +1,203 @@
+import io
+import time
+
+import numpy as np
+import pytest
+from numpy.typing import ArrayLike
+
+from schedules import InputError, read
+from schedules.reading import MAX_BYTES
+from schedules.report import report
+
+SIGMAS = [14.5, 3.25, 0.125]
+
+
+def npy(values: ArrayLike) -> bytes:
+    file = io.BytesIO()
+    np.save(file, values)
+    return file.getvalue()
+
+
+def sigmas_in(data: bytes, kind: str | None) -> list[float]:
+    grid = report(read(data, "list", kind=kind)).sampling
+    assert grid is not None
+    assert grid.timesteps is None
+    return list(np.exp(-grid.log_snr / 2))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "14.5\n3.25\n0.125",
+        "\ufeff14.5\r\n\r\n3.25\r\n0.125\r\n0\r\n",
+        "14.5\r3.25\r0.125\r",
+        "14,5\n3,25\n0,125\n0",
+        "14.5, 3.25, 0.125, 0",
+        "14.5,3.25,0.125,",
+        "14.5,\n3.25,\n0.125",
+        "14.5, 3.25,\n0.125, 0",
+        "14,5; 3,25; 0,125",
+        "14,5 3,25 0,125",
+        "Stable Diffusion 1.5 (Karras)\nsteps: 3\n14.5\n3.25\n0.125",
+        "0,14.5\n1,3.25\n2,0.125",
+        ",0\n0,14.5\n1,3.25\n2,0.125",
+        "  1   14,5\n  2   3,25\n  3   0,125",
+        '0,"14,5"\n1,"3,25"\n2,"0,125"',
+        ";14,5;\n;;\n;3,25;\n;0,125;",
+        "[14.5, 3.25, 0.125]",
+        "(14.5, 3.25, 0.125,)",
+        "[\n  14.5,\n  3.25,\n  0.125\n]",
+        "[14.5    3.25\n  0.125  0.   ]",
+        "[[14.5], [3.25], [0.125]]",
+        "[[0, 14.5], [1, 3.25], [2, 0.125]]",
+        "array([1.45e+01, 3.25e+00,\n       1.25e-01], dtype=float32)",
+        "tensor([[14.5000,  3.2500,  0.1250,  0.0000]], device='cuda:0',\n       dtype=torch.float32)",
+        "tensor([14.5000,  3.2500,  0.1250], grad_fn=<MulBackward0>)",
+        "[np.float64(14.5), np.float64(3.25), np.float64(0.125), 0.0]",
+        "[tensor(14.5000, device='cuda:0'), tensor(3.2500), tensor(0.1250)]",
+        "```python\nx = torch.tensor([14.5, 3.25, 0.125])\n```",
+    ],
+)
+def test_every_form_gives_the_same_values(text: str) -> None:
+    assert sigmas_in(text.encode(), "sigmas") == pytest.approx(SIGMAS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "SIGMA\n14.5\n3.25\n0.125",
+        "# sigmas\n14.5\n3.25\n0.125",
+        "My model;\nStep;Sigma\n1;14,5\n2;3,25\n3;0,125\n;\n",
+        ",sigma\n0,14.5\n1,3.25\n2,0.125",
+        "sigma\ttimestep\tnote\n14.5\t999\tfirst\n3.25\t600\t\n0.125\t10\tlast",
+        "sigmas: 14.5, 3.25, 0.125",
+        "scheduler.sigmas = tensor([14.5, 3.25, 0.125])",
+        '{"name": "mine", "timesteps": [9, 5, 1], "Sigmas": [14.5, 3.25, 0.125, 0]}',
+        'A title\n[{"step": 1, "sigma": 14.5}, {"step": 2, "sigma": 3.25}, {"step": 3, "sigma": 0.125}]',
+    ],
+)
+def test_a_header_or_key_names_the_kind(text: str) -> None:
+    assert sigmas_in(text.encode(), None) == pytest.approx(SIGMAS)
+
+
+@pytest.mark.parametrize("values", [np.float32(SIGMAS), [SIGMAS], list(enumerate(SIGMAS))])  # type: ignore[arg-type]
+def test_npy(values: ArrayLike) -> None:
+    assert sigmas_in(npy(values), "sigmas") == pytest.approx(SIGMAS)
+
+
+def test_a_header_tells_whole_numbers_from_decimal_commas() -> None:
+    assert sigmas_in(b"step,sigma\n0,80\n1,10\n2,2", None) == pytest.approx([80, 10, 2])
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        ("betas", "[0.2, 0.375, 1]"),
+        ("alphas-cumprod", "[0.8, 0.5, 0]"),
+        ("log-snr", "[1.38629436, 0, null]"),
+        ("log-snr", "1.38629436\n0\n−inf"),
+    ],
+)
+def test_training_kinds(kind: str, text: str) -> None:
+    source = read(text.encode(), "list", kind=kind)
+    assert report(source).as_json() == {
+        "training": {
+            "steps": 3,
+            "log_snr": pytest.approx([np.log(4), 0, None]),
+            "below": {"1": 1, "0.1": 1, "0.01": 1},
+        },
+        "sampling": None,
+        "findings": [],
+    }
+    assert report(source, 2).as_json()["sampling"]["timesteps"] == [2, 1]
+
+
+def test_flow_sigmas_may_be_labelled_as_sigmas() -> None:
+    source = read(b'{"sigmas": [1, 0.5, 0.2, 0]}', "list", kind="flow-sigmas")
+    assert not source.takes_steps
+    assert report(source).as_json()["sampling"]["log_snr"] == pytest.approx([None, 0, np.log(16)])
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "steps", "expected"),
+    [
+        ("alphas-cumprod", "tensor([1.0000, 0.9999, 0.0000, 0.0000])", None, "rounded no-noise"),
+        ("betas", "[0.1, 0.05, 0.5]", None, "falling-betas terminal-snr"),
+        ("sigmas", "[1, 0.5, 0]", None, "maybe-flow no-training-table"),
+        ("sigmas", "[9, 2, 2, 0]", 20, "no-training-table repeated-steps own-steps"),
+    ],
+)
+def test_doubtful_lists_get_a_finding(kind: str, text: str, steps: int | None, expected: str) -> None:
+    findings = report(read(text.encode(), "list", kind=kind), steps).findings
+    assert [finding.id for finding in findings] == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("data", "kind", "key"),
+    [
+        (b"0.1\n0.2", None, "kind-needed"),
+        (b"beta,sigma\n0.1,3\n0.2,2", None, "kind-needed"),
+        (b"beta\n0.1\n0.2", "sigmas", "kind-conflict"),
+        (b"0.1\n0.2", "gammas", "bad-choice"),
+        (b"", "betas", "no-numbers"),
+        (b"np.linspace(0.0001, 0.02, 1000)", "betas", "no-numbers"),
+        (b"np.exp([3, 2, 1])", "sigmas", "no-numbers"),
+        (b"[3, 2, 1][::-1]", "sigmas", "ragged"),
+        (b"[3, 2, 1] * 2", "sigmas", "stray-text"),
+        (b"tensor([0.1, 0.2,  ..., 0.9])", None, "abbreviated"),
+        (b'{"betas": [0.1, ..., 0.9]}', None, "abbreviated"),
+        (b"tensor([0.1, 0.2,\n 0.3, 0.4", "betas", "unclosed"),
+        (b"{'betas': [0.1, 0.2]}", None, "bad-json"),
+        (b"nan\n0.1\n0.2", "betas", "nan"),
+        (b"#N/A\n0.1\n0.2", "betas", "not-a-number"),
+        (b"beta\nca.0.1\n0.2\n0.3", "betas", "not-a-number"),
+        (b"sigmas: 20\n9\n1", None, "not-a-number"),
+        (b"step,beta\n0,0.1\n1,\n2,0.3", None, "missing-value"),
+        (b"0.1,0.9\n0.2,0.7", "betas", "several-columns"),
+        (b"0,1e-4\n1,2e-4\n2,3e-4", "betas", "ambiguous-comma"),
+        (b"[0,1, 0,2]", "betas", "ambiguous-comma"),
+        (b"0.1\n1.2", "betas", "out-of-range"),
+        (b"0.5", "betas", "too-few"),
+        (b"0\n0", "betas", "flat"),
+        (b"0.9\n0.5\n0.1", "betas", "betas-order"),
+        (b"0.9\n0.5\n0.6", "alphas-cumprod", "table-order"),
+        (b"1\n2", "sigmas", "sigmas-order"),
+        (b"2\n0\n0", "sigmas", "early-zero"),
+        ("0.1\n0.2".encode("utf-16"), "betas", "not-text"),
+        (npy(np.array([0.1, None])), "betas", "npy-type"),
+        (npy([0.1, 0.2])[:-4], "betas", "bad-npy"),
+        (npy([0.1, 0.2]).replace(b"(2,), }" + b" " * 12, b"(99999,99999,999),}"), "betas", "bad-npy"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_refusals(data: bytes, kind: str | None, key: str) -> None:
+    with pytest.raises(InputError) as refusal:
+        read(data, "list", kind=kind)
+    assert refusal.value.key == key
+
+
+@pytest.mark.parametrize(
+    ("piece", "times", "key"),
+    [
+        (b" ", MAX_BYTES + 1, "too-large"),
+        (b"[", 10**6, "too-deep"),
+        (b"0.1\n", 100_001, "too-many-steps"),
+        (b"0.1,", 10**6, "too-many-steps"),
+        (b"a", 10**6, "no-numbers"),
+    ],
+)
+def test_limits_are_quick(piece: bytes, times: int, key: str) -> None:
+    start = time.process_time()
+    with pytest.raises(InputError) as refusal:
+        read(piece * times, "list", kind="betas")
+    assert refusal.value.key == key
+    assert time.process_time() - start < 2
+
+
+def test_the_longest_list_is_read() -> None:
+    assert read(npy(np.linspace(1e-6, 1e-4, 100_000)), "list", kind="betas").schedule.steps == 100_000
+
+
+@pytest.mark.parametrize("name", ["/home/me/a.csv", "C:\\Users\\me\\a.csv", "a\n.csv"])
+def test_a_name_is_bare(name: str) -> None:
+    assert read(b"beta\n0.1\n0.2", name).name == "a.csv"
