@@ -1,19 +1,23 @@
 """`noise-schedules export`."""
 
 import argparse
+import html
 import os
+import sys
 from pathlib import Path
 from string import Template
 from typing import Any
 from urllib.parse import quote
 
-from schedules import NAMED, load
+from schedules import load
 
 from . import file_host
 from .assets import LANGUAGES, catalogue, read
 from .inspect_command import add_reading_options
 from .state import FIELDS, State, describe
 from .views import VIEWS
+
+_PLAIN_FIELDS = [field for field in FIELDS if field not in ("view", "schedule")]
 
 
 def add_to(commands: Any) -> None:
@@ -22,9 +26,8 @@ def add_to(commands: Any) -> None:
     parser.add_argument("--view", type=str.lower, choices=[*VIEWS, file_host.ALL], default=VIEWS[0])
     parser.add_argument("--schedule", metavar="NAME|FILE", help=f"{State.param['schedule'].doc}, or a file")
     add_reading_options(parser)
-    for field in FIELDS:
-        if field not in ("view", "schedule"):
-            parser.add_argument(f"--{field}", help=State.param[field].doc, **_option(field))
+    for field in _PLAIN_FIELDS:
+        parser.add_argument(f"--{field}", help=State.param[field].doc, **_option(field))
     parser.set_defaults(run=lambda arguments: _run(parser, arguments))
 
 
@@ -38,33 +41,46 @@ def _option(field: str) -> dict[str, Any]:
 
 
 def _run(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None:
-    state = State()
-    for field in FIELDS:
-        if field not in ("view", "schedule") and (value := getattr(arguments, field)) is not None:
-            try:
-                setattr(state, field, value)
-            except ValueError:
-                parser.error(
-                    "--{} must be from {} to {}, not {}".format(field, *describe(field)["bounds"], value)
-                )
-    if arguments.schedule:
-        options = {name: getattr(arguments, name) for name in ("kind", "tokens", "flow_grid")}
-        source = load(arguments.schedule, **options)
-        if source.name.partition(":")[0] in NAMED and not Path(arguments.schedule).is_file():
-            state.schedule = source.name
-        else:
-            state.load(source)
     out: Path = arguments.out
     if out.suffix.lower() not in (".html", ".htm"):
         parser.error(f"the output must end in .html, so that no other file is overwritten; got {str(out)!r}")
+    state = _state(parser, arguments)
+    page = file_host.page(file_host.views_of(arguments.view), state)
     try:
-        _replace(out, file_host.page(file_host.views_of(arguments.view), state).encode())
+        _replace(out, page.encode())
     except OSError as error:
         parser.error(
             f"cannot write {str(out)!r} ({error.strerror}); choose a file in a folder you can write to"
         )
-    title = catalogue(state.lang or LANGUAGES[0])["common"]["title"]
-    print(Template(read("embed.html")).substitute(src=quote(out.name), title=title, script=read("embed.js")))
+    print(_to_paste(out.name, state.lang or LANGUAGES[0]), end="")
+
+
+def _state(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> State:
+    state = State()
+    for field in _PLAIN_FIELDS:
+        if (value := getattr(arguments, field)) is None:
+            continue
+        try:
+            setattr(state, field, value)
+        except ValueError:
+            low, high = describe(field)["bounds"]
+            parser.error(f"--{field} must be from {low} to {high}, not {value}")
+    if arguments.schedule is not None:
+        options = {name: getattr(arguments, name) for name in ("kind", "tokens", "flow_grid")}
+        source = load(arguments.schedule, **options)
+        if source.kind == "named":
+            state.schedule = source.name
+        else:
+            state.load(source)
+    return state
+
+
+def _to_paste(name: str, lang: str) -> str:
+    title = html.escape(catalogue(lang)["common"]["title"])
+    if sys.stdout.encoding != "utf-8":  # as in a pipe on Windows; ASCII reads the same in any page
+        title = title.encode("ascii", "xmlcharrefreplace").decode()
+    src = quote(os.fsencode(name))
+    return Template(read("embed.html")).substitute(src=src, title=title, script=read("embed.js"))
 
 
 def _replace(path: Path, content: bytes) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 import gzip
 import hashlib
-import signal
+import logging
 from collections.abc import Awaitable, Callable
 from functools import cache
 from pathlib import Path
@@ -14,8 +14,8 @@ from bokeh.server.tornado import BokehTornado
 from bokeh.settings import settings
 from bokeh.util.token import generate_session_id
 from panel.io.application import Application
-from panel.io.resources import DIST_DIR
-from panel.io.server import get_server
+from panel.io.resources import DIST_DIR, Resources
+from panel.io.server import get_server, server_html_page_for_session
 from tornado.web import HTTPError, RequestHandler, StaticFileHandler
 
 from . import file_host
@@ -81,53 +81,64 @@ class _Embed(_PackedHandler):
 class _Script(_PackedHandler):
     """Bokeh's and Panel's scripts, which their own handlers send uncompressed."""
 
-    def initialize(self, folder: Path) -> None:
-        self._folder = folder
+    def initialize(self, paths: dict[str, Path]) -> None:
+        self._paths = paths
 
     async def get(self, name: str) -> None:
-        path = (self._folder / name).resolve()
-        if not path.is_file():
+        if name not in self._paths:
             raise HTTPError(404)
         versioned = f"max-age={StaticFileHandler.CACHE_MAX_AGE}" if self.get_argument("v", "") else "no-cache"
-        self.send(await _script(str(path)), "text/javascript", versioned)
+        self.send(await _script(str(self._paths[name])), "text/javascript", versioned)
+
+    head = get
+
+
+def _scripts_in(folder: Path) -> dict[str, Any]:
+    return {"paths": {path.relative_to(folder).as_posix(): path for path in folder.rglob("*.js")}}
 
 
 class _Health(RequestHandler):
-    """Builds what a visitor gets, because a broken Panel app still answers 200 with a blank page."""
+    """Builds what a visitor gets, because a server that answers may still have no widget to show."""
 
     async def get(self) -> None:
-        context = cast(BokehTornado, self.application).applications["/"]
-        session = await context.create_session_if_needed(generate_session_id())
+        application = cast(BokehTornado, self.application)
+        session = await application.applications["/"].create_session_if_needed(generate_session_id())
         session.request_expiration()
         if not session.document.roots:
-            raise HTTPError(500)
-        await _embed(VIEWS[0])
+            raise HTTPError(500, "the page is empty")
+        resources = Resources.from_bokeh(application.resources())
+        server_html_page_for_session(session, resources, "", template=session.document.template)
+        await warm_up()
+        self.set_header("Cache-Control", "no-store")
         self.write("ok")
 
+    head = get
 
-async def serve(port: int, address: str, announce: Callable[[int], None]) -> None:
-    """Runs until SIGINT or SIGTERM."""
-    script = r"((?:[\w-]+/)*[\w.-]+\.js)"
-    routes: list[Any] = [
-        (rf"/embed/({'|'.join([*VIEWS, file_host.ALL])})", _Embed),
-        (r"/healthz", _Health),
-        (rf"/static/js/{script}", _Script, {"folder": settings.bokehjs_path() / "js"}),
-        (rf"/static/extensions/panel/{script}", _Script, {"folder": DIST_DIR}),
-    ]
+
+async def warm_up() -> None:
+    """Builds the opening view, so that the first visitor does not wait for it."""
+    await _embed(VIEWS[0])
+
+
+def listen(port: int, address: str) -> int:
+    """Starts serving on the running loop, and returns the port."""
+    logging.getLogger("tornado.access").setLevel(logging.ERROR)  # a crawler's 404 is no news
+    applications: Any = {"/": Application(FunctionHandler(fill))}
     server = get_server(
-        {"/": Application(FunctionHandler(fill))},
+        applications,
         port=port,
         address=address,
         location=False,
-        extra_patterns=routes,
         websocket_compression_level=1,
         websocket_compression_mem_level=4,
     )
+    routes: list[Any] = [
+        (rf"/embed/({'|'.join([*VIEWS, file_host.ALL])})", _Embed),
+        (r"/healthz", _Health),
+        (r"/static/js/(.+\.js)", _Script, _scripts_in(settings.bokehjs_path() / "js")),
+        (r"/static/extensions/panel/(.+\.js)", _Script, _scripts_in(DIST_DIR)),
+    ]
+    # As `extra_patterns` these would come after Bokeh's own route for /static/, and never be reached.
+    server._tornado.add_handlers(".*", routes)
     server.start()
-    stop = asyncio.Event()
-    loop = asyncio.get_running_loop()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    await _embed(VIEWS[0])
-    announce(server.port or port)
-    await stop.wait()
+    return server.port or port
