@@ -45,9 +45,9 @@ class NoiseWidget(JSComponent):
     def __init__(self, state: State, **params: Any) -> None:
         opening = pieces.keys(VIEWS[0], state, every=False)
         start = payload(VIEWS, {key: pieces.piece(key, state) for key in opening})
-        super().__init__(
+        super().__init__(  # type: ignore[no-untyped-call]
             payload=start, values=snapshot(state), sizing_mode="stretch_width", margin=0, **params
-        )  # type: ignore[no-untyped-call]
+        )
         self._state = state
         self._heard: dict[str, Any] = {}
         state.param.watch(self._tell_pages, [*FIELDS, "file"])
@@ -55,9 +55,9 @@ class NoiseWidget(JSComponent):
     def _tell_pages(self, *events: Any) -> None:
         self.values = values = snapshot(self._state)
         for event in events:
-            # A page ignores its own change, which by now the visitor may have moved past.
             echo = self._heard.get("set", {}).get(event.name, ...) == event.new
-            self._send_msg({"set": {event.name: values[event.name]}, "from": echo and self._heard["page"]})
+            author = self._heard["page"] if echo else None
+            self._send_msg({"field": event.name, "value": values[event.name], "from": author})
 
     def _handle_msg(self, message: Any) -> None:
         if "set" in message:
@@ -73,7 +73,7 @@ class NoiseWidget(JSComponent):
             try:
                 State(file=self._state.file).param.update({field: value})
             except ValueError:
-                self._send_msg({"set": {field: getattr(self._state, field)}, "refused": field})
+                self._send_msg({"field": field, "value": getattr(self._state, field), "refused": True})
                 continue
             self._heard = message
             try:

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 from bokeh.core.property.vectorization import value
+from bokeh.document import Document
+from bokeh.embed import json_item
 from bokeh.models import (
     ColumnDataSource,
     FixedTicker,
-    GlyphRenderer,
     Grid,
     LinearAxis,
     LinearScale,
@@ -18,6 +19,7 @@ from bokeh.models import (
     Range1d,
     Text,
 )
+from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 from numpy.typing import ArrayLike
 
 from schedules import REGIMES
@@ -106,9 +108,12 @@ def moving(plot: Plot, name: str, glyph: Any) -> None:
 
 def words(ink: str | None = "muted", **style: Any) -> Text:
     """Labels from the columns x, y and text; with no `ink`, in the colours of the column "colour"."""
-    font = {f"text_{key}": value(setting) for key, setting in _text_style(ink or "ink").items()}
-    colours = {} if ink else {"text_color": "colour"}
-    return Text(**({"x": "x", "y": "y", "text": "text"} | font | colours | style))
+    font: dict[str, Any] = {
+        f"text_{key}": value(setting) for key, setting in _text_style(ink or "ink").items()
+    }
+    if not ink:
+        font["text_color"] = "colour"
+    return Text(x="x", y="y", text="text", **font, **style)
 
 
 def columns(rows: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
@@ -119,6 +124,14 @@ def columns(rows: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
 def regime_bands(edges: Sequence[float]) -> dict[str, Any]:
     """The columns of a band for each regime, between falling `edges`."""
     return {"high": edges[:-1], "low": edges[1:], "colour": [colour(f"{regime}-band") for regime in REGIMES]}
+
+
+def as_item(plot: Plot) -> Any:
+    """The figure as BokehJS's `embed_item` takes it."""
+    document = Document()
+    document.config.notifications = None
+    document.add_root(plot)
+    return json_item(plot)
 
 
 def _text_style(ink: str) -> dict[str, str]:

@@ -11,6 +11,8 @@ _TEMPLATE = parse_template(read("live.html"))
 
 def fill(document: Document) -> None:
     document.template = _TEMPLATE
+    # A reconnect would replace the working widget with a new session's; the page has its own notice instead.
+    document.config.update(reconnect_session=False, notify_connection_status=False, notifications=None)
     title = catalogue(LANGUAGES[0])["common"]["title"]
     # The page reads its own address, which Panel's Location would fill with history and choke on.
     Explorer(whole_page=True).__panel__().server_doc(document, title=title, location=False)

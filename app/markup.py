@@ -56,27 +56,26 @@ def _options(field: str, values: Iterable[str]) -> str:
     return "".join(text(f"{field}.{value}", "option", f'value="{value}"') for value in values)
 
 
+def labelled(name: str, control: str) -> str:
+    return f'<label class="quiet">{text(f"{name}.label")}{control}</label>'
+
+
 def select(field: str) -> str:
-    options = _options(field, usual_values(field))
-    return f'<label class="quiet">{text(f"{field}.label")}<select data-field="{field}">{options}</select></label>'
-
-
-def pills(field: str, values: Iterable[str] = (), after: str = "") -> str:
-    buttons = "".join(
-        f'<label class="pill" style="--tint:var(--{value},var(--ink))">'
-        f'<input type="radio" name="{field}" data-field="{field}" value="{value}">'
-        f"{text(f'{field}.{value}')}</label>"
-        for value in values or usual_values(field)
-    )
-    return f'<div class="pills" role="group" data-label="{field}.label">{buttons}{after}</div>'
+    return labelled(field, f'<select data-field="{field}">{_options(field, usual_values(field))}</select>')
 
 
 def schedule_picker() -> str:
     """The lesson's three, and the rest one click away."""
+    buttons = "".join(
+        f'<label class="pill" style="--tint:var(--{name})">'
+        f'<input type="radio" name="schedule" data-field="schedule" value="{name}">'
+        f"{text(f'schedule.{name}')}</label>"
+        for name in LESSON
+    )
     others = _options("schedule", (name for name in NAMED if name not in LESSON))
     prompt = text("schedule.others", "option", 'value="" disabled hidden')
     menu = f'<select class="pill" data-field="schedule" data-label="schedule.all">{prompt}{others}</select>'
-    return pills("schedule", LESSON, after=menu)
+    return f'<div class="pills" role="group" data-label="schedule.label">{buttons}{menu}</div>'
 
 
 def slider(field: str, *, step: float | None = None, play: bool = False, value: str = "") -> str:
@@ -93,7 +92,8 @@ def slider(field: str, *, step: float | None = None, play: bool = False, value: 
 
 
 def switch(field: str) -> str:
-    return f'<label class="switch"><input type="checkbox" role="switch" data-field="{field}">{text(field)}</label>'
+    control = f'<input type="checkbox" role="switch" data-field="{field}">'
+    return f'<label class="switch">{control}{text(field)}</label>'
 
 
 def figure(name: str, body: str) -> str:

@@ -1,4 +1,4 @@
-"""Every colour, for the light and the dark theme. The style sheet and the figures both take them from here."""
+"""Every colour, light and dark. The style sheet and the figures both take them from here."""
 
 THEMES = ("light", "dark")
 

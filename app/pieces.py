@@ -13,11 +13,11 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from bokeh.embed import json_item
 
 from schedules.datasets import DATASETS
 
 from .assets import texts
+from .figures import as_item
 from .state import State, usual_values
 from .views import VIEWS
 
@@ -85,7 +85,7 @@ def _layout(view: str) -> str:
     text = to_json(
         {
             "markup": module.markup(),
-            "figures": {name: json_item(figure) for name, figure in module.figures().items()},
+            "figures": {name: as_item(figure) for name, figure in module.figures().items()},
             "tables": {name: fields for name, (table, fields) in tables if table in module.TABLES},
             "on_request": {name: fields for name, (table, fields) in tables if table not in module.TABLES},
             "texts": texts(view),

@@ -30,18 +30,22 @@ class _ScheduleName(param.String[str]):
 
 
 class State(param.Parameterized):
-    view = param.Selector(objects=list(VIEWS), doc="the view on screen")
+    view = param.Selector[str](objects=list(VIEWS), doc="the view on screen")
     schedule = _ScheduleName(default="linear", doc="a name such as cosine or flow:shift=5")
     t = param.Number(default=0.5, bounds=(0, 1), step=0.001, doc="the time, from 0 (data) to 1 (noise)")
-    dataset = param.Selector(objects=list(DATASETS), doc="the data")
+    dataset = param.Selector[str](objects=list(DATASETS), doc="the data")
     steps = param.Integer(default=20, bounds=(STEP_COUNTS[0], STEP_COUNTS[-1]), doc="sampling steps")
-    grid = param.Selector(objects=list(GRIDS), doc="where the sampler puts its steps")
-    side = param.Selector(default=SIDES[-1], objects=list(SIDES), doc="the large picture's side in pixels")
+    grid = param.Selector[str](objects=list(GRIDS), doc="where the sampler puts its steps")
+    side = param.Selector[int](
+        default=SIDES[-1], objects=list(SIDES), doc="the large picture's side in pixels"
+    )
     shifted = param.Boolean(default=False, doc="shift the large picture's log-SNR")
     clipped = param.Boolean(default=True, doc="show cosine's end with β clipped")
     iteration = param.Integer(default=0, bounds=(0, ITERATIONS), step=5, doc="the step of the descent")
-    lang = param.Selector(objects=[None, *LANGUAGES], doc="the language; the browser's if not given")
-    theme = param.Selector(objects=[None, *THEMES], doc="the theme; the browser's if not given")
+    lang = param.Selector[str | None](
+        objects=[None, *LANGUAGES], doc="the language; the browser's if not given"
+    )
+    theme = param.Selector[str | None](objects=[None, *THEMES], doc="the theme; the browser's if not given")
 
     file = param.ClassSelector(class_=Source, default=None, doc="what `load` was given last")
 

@@ -57,7 +57,8 @@ def page(new_page):
 def running(*command):
     """A server's process, with the address that it printed as `.url`."""
     command = command or (COMMAND, "serve", "--port", "0")
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, encoding="utf-8") as process:
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, cwd=Path(__file__).parents[1], encoding="utf-8", **streams) as process:
         try:
             found = next(filter(None, (re.search(r"http://\S+", line) for line in process.stdout)), None)
             assert found, "the server stopped before it printed its address"

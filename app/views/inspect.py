@@ -62,9 +62,7 @@ def _paste_box() -> str:
         "tokens": f'<input type="number" name="tokens" min="1" value="{TOKENS}">',
         "flow_grid": f'<select name="flow_grid">{grids}</select>',
     }
-    labelled = (
-        f'<label class="quiet">{html.text(f"{name}.label")}{tag}</label>' for name, tag in options.items()
-    )
+    labelled = (html.labelled(name, control) for name, control in options.items())
     area = '<textarea rows="3" spellcheck="false" data-label="pasted"></textarea>'
     button = html.text("show", "button", 'type="button" class="pill" name="show"')
     return (

@@ -4,7 +4,7 @@ export async function mountPlot(element, figure, { text, recolour }) {
     .replace(/\{\{([\w.-]+)\}\}/g, (_, key) => JSON.stringify(text(key)).slice(1, -1))
     .replace(/#[0-9a-f]{6}/g, recolour);
   const views = await Bokeh.embed.embed_item(JSON.parse(json), element);
-  const view = [...views].find((each) => each.frame);
+  const [view] = views;
   const { document: bokehDocument } = view.model;
   const sources = new Map([...bokehDocument.all_models].map((model) => [model.name, model]));
   return {
@@ -14,7 +14,9 @@ export async function mountPlot(element, figure, { text, recolour }) {
     set(name, columns) {
       const length = Object.values(columns).find(Array.isArray)?.length ?? 1;
       const full = (column) => (Array.isArray(column) ? column : Array.from({ length }, () => column));
-      sources.get(name).data = Object.fromEntries(Object.entries(columns).map(([k, v]) => [k, full(v)]));
+      const data = Object.fromEntries(Object.entries(columns).map(([key, column]) => [key, full(column)]));
+      // Bokeh's comparison would find an image that was redrawn in place equal to itself.
+      sources.get(name).setv({ data }, { check_eq: false });
     },
     clear(name) {
       const source = sources.get(name);

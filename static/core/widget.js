@@ -91,7 +91,6 @@ export function mountWidget(container, { shell, pieces: firstPieces }, initial, 
     redraw();
   });
   listenToControls(root, store, fields);
-  root.addEventListener("input", () => status.refuse([]));
   darkScreen.addEventListener("change", redraw);
 
   return {

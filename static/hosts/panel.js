@@ -7,18 +7,20 @@ export function render({ model, el, view }) {
   let asked = 0;
   let lost = false;
   let unsent = {};
+  const sent = {};
 
   function sendChanges() {
-    if (Object.keys(unsent).length) model.send_msg({ set: unsent, page });
+    if (!lost && Object.keys(unsent).length) model.send_msg({ set: unsent, page });
+    Object.assign(sent, unsent);
     unsent = {};
   }
 
   function ask(question) {
     const id = `${page}/${asked++}`;
     const answer = new Promise((resolve, reject) => answers.set(id, { resolve, reject }));
-    if (lost) answers.get(id).reject();
     sendChanges();
-    model.send_msg({ ...question, ask: id });
+    if (lost) answers.get(id).reject();
+    else model.send_msg({ ...question, ask: id });
     return answer.finally(() => answers.delete(id));
   }
 
@@ -33,12 +35,15 @@ export function render({ model, el, view }) {
   model.on("msg:custom", (message) => {
     if (message.reply) {
       answers.get(message.reply)?.resolve(message.answer);
-    } else if (message.from !== page) {
-      for (const field of Object.keys(message.set)) delete unsent[field];
-      if ("file" in message.set) widget.forgetFile();
-      if (message.refused) widget.status.refuse([message.refused]);
-      widget.store.set(message.set, true);
+      return;
     }
+    const { field, value, refused, from } = message;
+    // The echo of this page's own change is out of date if the visitor has moved on since.
+    if (from === page && (field in unsent || sent[field] !== value)) return;
+    delete unsent[field];
+    if (field === "file") widget.forgetFile();
+    if (refused) widget.status.refuse([field]);
+    widget.store.set({ [field]: value }, true);
   });
   view.model.document.on_event("connection_lost", () => {
     lost = true;
