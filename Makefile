@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+COMPILE := uv pip compile -q pyproject.toml --universal --python-version 3.11 --fork-strategy fewest \
+	--no-header --no-annotate
 
 .PHONY: run test lint bench pins
 
@@ -20,9 +22,8 @@ bench: .venv/requirements-dev.installed
 	$(BIN)/python -m benchmark $(ARGS)
 
 pins:
-	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt
-	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml \
-		--extra dev -c requirements.txt -o requirements-dev.txt
+	$(COMPILE) -o requirements.txt
+	$(COMPILE) --extra dev -c requirements.txt -o requirements-dev.txt
 
 .venv/%.installed: %.txt pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

@@ -82,27 +82,29 @@ def lesson() -> dict[str, Any]:
 
 def overview(schedule: Source) -> dict[str, Any]:
     curve = schedule.schedule
-    table, crossing = curve.table(), curve.crossing()
+    crossing = curve.crossing()
     return {
         "curve": CHART.curve(curve),
         "row": budget_row(curve),
         "kind": schedule.kind,
         "takes_steps": schedule.takes_steps,
         "crossing": None if crossing is None else number(crossing),
-        "first": snr_text(table[0]),
-        "last": snr_text(table[-1]),
     }
 
 
 def grid(schedule: Source, steps: int) -> dict[str, Any]:
     curve = schedule.schedule
+    table = curve.table()
     remarks: list[Finding | InputError]
     try:
         result = report(schedule, steps if schedule.takes_steps else None)
         calls, remarks = result.sampling, list(result.findings)
     except InputError as refusal:
-        calls, remarks = None, [refusal, *find(schedule, curve.table() if curve.trained else None, None)]
+        calls, remarks = None, [refusal, *find(schedule, table if curve.trained else None, None)]
+    reach = calls.log_snr if calls and not curve.trained else table
     return {
+        "first": snr_text(reach.max()),
+        "last": snr_text(reach.min()),
         "nodes": CHART.nodes(curve, calls.log_snr) if calls else {"t": [], "snr": []},
         "calls": len(calls.log_snr) if calls else None,
         "findings": {lang: [remark.text(lang) for remark in remarks] for lang in LANGUAGES},

@@ -41,7 +41,7 @@ def figures() -> dict[str, Plot]:
     density = density_figure(0.5)
     variance = figure((0, learning.ITERATIONS), (1, 1e4), log="y")
     axis(variance, "below", range(0, learning.ITERATIONS, 100), "{{iteration.label}}")
-    axis(variance, "left", (1, 10, 100, 1e3, 1e4), powers=True)
+    axis(variance, "left", [digit * 10**power for power in range(5) for digit in (1, 3)])
     layer(variance, HSpan(y="y", line_color="colour", line_width="width", line_dash="dash"), name="fixed")
     layer(variance, words(None, anchor="anchor", padding=2), name="names")
     for plot in (curve, density):

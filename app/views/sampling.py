@@ -39,7 +39,7 @@ def markup() -> str:
             html.question(),
             html.box("controls", html.schedule_picker(), html.select("grid"), html.select("dataset")),
             html.box("pair", html.plot("samples", "square"), html.plot("nodes")),
-            html.box("sticky", html.slider("steps")),
+            html.slider("steps"),
             html.box(
                 "pair",
                 html.plot("error", "low"),

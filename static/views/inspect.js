@@ -108,8 +108,8 @@ defineView("inspect", (ui) => {
     }
     drawNodes(chart, grid.nodes);
     showDownloads({ training: overview.row.trained, sampling: grid.calls });
-    const { first, last, crossing } = overview;
-    ui.readouts({ crossing: crossing ?? ui.text("never"), first, last, calls: grid.calls ?? "—" });
+    const { first, last } = grid;
+    ui.readouts({ crossing: overview.crossing ?? ui.text("never"), first, last, calls: grid.calls ?? "—" });
     const findings = grid.findings[state.lang];
     const subject = state.schedule === "file" ? `${state.file} (${overview.kind})` : state.name;
     write(ui.find(".findings b"), ui.text(findings.length ? "findings" : "no_findings", { subject }));

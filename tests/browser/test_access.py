@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from schedules.app.views import VIEWS
 
-PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 OVERFLOWING = """(root) => [root, ...root.querySelectorAll("dd, .pills, .slider, table, .note")]
   .filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.outerHTML.slice(0, 80))"""
 
@@ -45,6 +45,7 @@ def test_a_finger_scrolls_over_the_chart_and_drags_along_it(visit_file):
             widget.frame()
         touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
+    widget.page.evaluate("scrollTo(0, 100)")
     swipe(220, 0)
     assert float(widget("[type=range]").input_value()) > 0.85
     widget.slide("t", 0.5)

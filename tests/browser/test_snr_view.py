@@ -5,14 +5,14 @@ import pytest
 from playwright.sync_api import expect
 
 OPENING = {"alpha_bar": "0.0784", "signal": "0.28", "noise": "0.96", "snr": "0.085", "crossing": "0.259"}
-# The mean distance from the centre, and the count, of the pixels that the cloud has painted.
+# The least and the greatest distance from the centre of the pixels that the cloud has painted.
 CLOUD = """(box) => {
   const view = [...Bokeh.index].find((each) => each.el.parentNode === box);
   const { canvas } = view.canvas_view.overlays;
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
   const radii = [];
   for (let p = 0; p < data.length / 4; p++) {
-    const [x, y] = [p % canvas.width + 0.5, Math.floor(p / canvas.width) + 0.5].map((v) => v / devicePixelRatio);
+    const [x, y] = [p % canvas.width, Math.floor(p / canvas.width)].map((v) => v / devicePixelRatio);
     if (data[4 * p + 3]) radii.push(Math.hypot(view.frame.x_scale.invert(x), view.frame.y_scale.invert(y)));
   }
   return [Math.min(...radii), Math.max(...radii)];

@@ -113,19 +113,18 @@ def test_a_sweep_of_the_slider_shows_what_python_computes(visit_file):
             )
 
 
-def test_switching_tabs_and_themes_leaves_nothing_behind(visit_file):
+def test_switching_tabs_and_playing_leave_nothing_behind(visit_file):
     widget = visit_file()
     devtools = widget.page.context.new_cdp_session(widget.page)
 
-    def tour():
-        for theme in ("dark", "light"):
-            widget.page.emulate_media(color_scheme=theme)
-            for view in VIEWS:
+    def heap_after_tours(count):
+        for _ in range(count):
+            for view in reversed(VIEWS):
                 widget.open_tab(view)
-                widget.page.wait_for_timeout(50)
-        widget.page.wait_for_function("() => Bokeh.index.roots.length === Bokeh.documents.length")
+            widget(".play").click()
+            widget.page.wait_for_timeout(1000)
         devtools.send("HeapProfiler.collectGarbage")
         return devtools.send("Runtime.getHeapUsage")["usedSize"]
 
-    first = tour()
-    assert max(tour() for _ in range(MOVES // 20)) < 1.25 * first
+    warm = heap_after_tours(2)
+    assert heap_after_tours(MOVES // 12) < 1.15 * warm
