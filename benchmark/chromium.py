@@ -23,13 +23,13 @@ _INSTALLERS = (
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
-def launch(playwright: Playwright) -> Browser:
+def launch(playwright: Playwright, *flags: str) -> Browser:
     installers = list(_INSTALLERS)
     while not (path := _find(playwright)):
         if not installers:
             raise RuntimeError("No Chromium was found or could be installed. Install one, or set CHROMIUM.")
         subprocess.run(installers.pop(0), check=False)
-    return playwright.chromium.launch(executable_path=path, args=_OFFLINE)
+    return playwright.chromium.launch(executable_path=path, args=[*_OFFLINE, *flags])
 
 
 def _find(playwright: Playwright) -> Path | None:

@@ -1,0 +1,40 @@
+"""Measures the product beside its peers, and prints one Markdown table."""
+
+import argparse
+import sys
+import traceback
+from functools import partial
+
+from .sections import commands, computing, controls, crowd, keys, motion, opening, requests
+from .servers import RIVALS
+from .table import Row, markdown
+
+
+def main() -> None:
+    modules = keys, controls, motion, opening, computing, requests, crowd, commands
+    sections = {module.__name__.rpartition(".")[2]: module.measure for module in modules}
+    parser = argparse.ArgumentParser(prog="python -m benchmark", description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="section", help=f"{', '.join(sections)}; default: all")
+    parser.add_argument("--diffusers-python", metavar="PATH", help="a Python that has diffusers and torch")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.sections) - set(sections):
+        parser.error(f"no section is called {', '.join(unknown)}; choose from {', '.join(sections)}")
+    sections["commands"] = partial(commands.measure, arguments.diffusers_python)
+
+    rows: list[Row] = []
+    failed = False
+    for name in arguments.sections or sections:
+        print(f"Measuring {name}…", file=sys.stderr)
+        try:
+            rows.extend(sections[name]())
+        except Exception:  # minutes of other results should not be lost
+            traceback.print_exc()
+            rows.append(Row(f"section `{name}`", "failed; the error is on stderr", met=False))
+            failed = True
+    print(markdown(rows))
+    if absent := [name for name in ("Streamlit", "Gradio") if name not in RIVALS]:
+        print(f"\nLeft out, as not installed: {', '.join(absent)}. To add: pip install -e '.[bench]'")
+    sys.exit(failed)
+
+
+main()

@@ -1,0 +1,102 @@
+// Runs before any page's own scripts, and logs each frame that changes a plot or the numbers.
+// It sees canvas calls and DOM mutations only, so no contestant can report its own time.
+(() => {
+  const roots = [document];
+  const touched = new Set();
+  const plotNumbers = new Map();
+  let inFrame = false;
+  let frameAsked = false;
+  let mutated = false;
+  let shown = "";
+
+  const probe = (window.probe = {
+    inputs: [],
+    frames: [],
+    /** The log, once `plots` plots and the numbers have changed and then nothing has for `quiet` ms. */
+    async settled(plots, quiet) {
+      const deadline = performance.now() + 20_000;
+      while (performance.now() < deadline) {
+        await new Promise((resolve) => setTimeout(resolve, quiet / 3));
+        const { inputs, frames } = probe;
+        const drawn = new Set(frames.flatMap((frame) => frame.plots)).size >= plots;
+        if (!drawn || !frames.some((frame) => frame.text) || frameAsked || inFrame) continue;
+        if (performance.now() - frames.at(-1).end < quiet) continue;
+        return { inputs: inputs.splice(0), frames: frames.splice(0) };
+      }
+      throw new Error(`the page never showed new numbers and ${plots} redrawn plot(s)`);
+    },
+  });
+
+  function plotNumber(node) {
+    // The layers of one Bokeh plot are canvases in one shadow root.
+    const plot = node.closest(".js-plotly-plot") ?? (node.matches(".bk-layer") ? node.getRootNode() : node);
+    if (!plotNumbers.has(plot)) plotNumbers.set(plot, plotNumbers.size);
+    return plotNumbers.get(plot);
+  }
+
+  function numbersOnPage() {
+    const outputs = roots.flatMap((root) => [...root.querySelectorAll("[data-readout], .note")]);
+    return outputs.filter((output) => output.isConnected).map((output) => output.textContent.trim());
+  }
+
+  function endFrame() {
+    const end = performance.now();
+    const plots = [...new Set([...touched].filter((node) => node.isConnected).map(plotNumber))];
+    const numbers = mutated ? numbersOnPage().filter(Boolean).join("|") : shown;
+    const text = numbers === shown ? "" : numbers;
+    if (plots.length || text) probe.frames.push({ end, plots, text });
+    shown = numbers || shown;
+    touched.clear();
+    inFrame = frameAsked = mutated = false;
+  }
+
+  // A task posted from a frame's callback runs when the frame's style, layout and paint are done.
+  const requestFrame = window.requestAnimationFrame;
+  window.requestAnimationFrame = (callback) =>
+    requestFrame((time) => {
+      if (!inFrame) scheduler.postTask(endFrame, { priority: "user-blocking" });
+      inFrame = true;
+      callback(time);
+    });
+
+  function awaitFrame() {
+    if (!inFrame && !frameAsked) requestAnimationFrame(() => {});
+    frameAsked = true;
+  }
+
+  function after(prototype, method, listener) {
+    const original = prototype[method];
+    prototype[method] = function (...parameters) {
+      const result = original.apply(this, parameters);
+      listener(this, result);
+      return result;
+    };
+  }
+
+  for (const method of ["fill", "stroke", "fillText", "drawImage", "putImageData"]) {
+    after(CanvasRenderingContext2D.prototype, method, ({ canvas }) => {
+      touched.add(canvas);
+      awaitFrame();
+    });
+  }
+
+  const observer = new MutationObserver((records) => {
+    for (const { target } of records) {
+      const traces = target instanceof SVGElement && target.closest(".scatterlayer");
+      if (traces) touched.add(traces);
+    }
+    mutated = true;
+    awaitFrame();
+  });
+  const watch = (root) =>
+    observer.observe(root, { subtree: true, childList: true, characterData: true, attributeFilter: ["d", "transform"] });
+  watch(document);
+  after(Element.prototype, "attachShadow", (_, root) => {
+    roots.push(root);
+    watch(root);
+  });
+
+  for (const type of ["keydown", "input", "pointermove"]) {
+    addEventListener(type, ({ timeStamp }) => probe.inputs.push(timeStamp), true);
+  }
+})();

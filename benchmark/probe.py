@@ -1,0 +1,74 @@
+"""Pages with `probe.js` in them, and the times that follow from its log."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from typing import TypedDict, cast
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from schedules import LESSON, get
+from schedules.notation import number
+
+from .chromium import launch
+from .peers.lesson import SLIDER
+from .servers import HOST
+
+# Any other host fails at once, so that no peer waits for a font.
+_LOOPBACK_ONLY = (f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {HOST}", "--no-proxy-server")
+
+
+class Frame(TypedDict):
+    end: float
+    plots: list[int]
+    text: str
+
+
+class Log(TypedDict):
+    """Times are in ms from navigation. A frame's `text` is the readouts and notes, if they changed."""
+
+    inputs: list[float]
+    frames: list[Frame]
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright, launch(playwright, *_LOOPBACK_ONLY) as browser:
+        yield browser
+
+
+@contextmanager
+def opened(browser: Browser, url: str) -> Iterator[tuple[Page, Log]]:
+    """A page with a cold cache that has finished drawing, and the log of its opening."""
+    with browser.new_context(viewport={"width": 1280, "height": 900}, locale="en") as context:
+        context.add_init_script(path=Path(__file__).with_name("probe.js"))
+        page = context.new_page()
+        page.goto(url, wait_until="commit")
+        yield page, settled(page, quiet=700)
+
+
+def settled(page: Page, plots: int = 1, quiet: int = 100) -> Log:
+    return cast(Log, page.evaluate(f"probe.settled({plots}, {quiet})"))
+
+
+def input_to_paint(log: Log) -> float:
+    """To the last frame that changed anything, so that a repaint of old data cannot pass for the answer."""
+    return log["frames"][-1]["end"] - log["inputs"][0]
+
+
+def time_slider_to_paint(browser: Browser, url: str, presses: int) -> float:
+    """The median for the `snr` widget. Each press must redraw both plots and show the right ᾱ."""
+    *_, start, step = SLIDER
+    times = []
+    with opened(browser, url) as (page, _):
+        page.get_by_role("slider").first.focus()
+        for press in range(1, presses + 1):
+            page.keyboard.press("ArrowRight")
+            log = settled(page, plots=2)
+            shown = [frame["text"] for frame in log["frames"] if frame["text"]][-1].split("|")[0]
+            expected = number(get(LESSON[0]).alpha_bar(start + press * step).item(), 4)
+            if shown != expected:
+                raise RuntimeError(f"{url} shows ᾱ = {shown} where {expected} is right")
+            times.append(input_to_paint(log))
+    return median(times)
