@@ -13,7 +13,7 @@ from .palette import colour
 def density_figure(top: float) -> Plot:
     """The source "area" is a grey density for the others to be compared with."""
     low, high = COMMON_RANGE
-    plot = figure((low, high), (0, top))
+    plot = figure((high, low), (0, top))  # λ falls to the right, as it does with t
     axis(plot, "below", range(-8, 9, 4), "λ = ln SNR")
     axis(plot, "left", np.arange(0, top, 0.1).round(1).tolist())
     bands = regime_bands([high, *np.log(LEVELS), low])

@@ -25,7 +25,10 @@ def _shell(views: tuple[str, ...]) -> str:
         {
             "markup": f"<style>{css_variables()}{read('style.css')}</style>{markup.frame(views)}",
             "fields": {field: describe(field) for field in FIELDS} | {"view": {"options": views}},
-            "texts": texts("common"),
+            "texts": {
+                lang: common | {"tab": {view: texts(view)[lang]["tab"] for view in views}}
+                for lang, common in texts("common").items()
+            },
             "palette": {
                 theme: {name: pair[index] for name, pair in PALETTE.items()}
                 for index, theme in enumerate(THEMES)

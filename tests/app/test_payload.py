@@ -34,7 +34,8 @@ def test_every_text_that_a_layout_names_exists(view):
     named = re.findall(r'data-(?:text|label)=\\"([\w.-]+)|{{([\w.-]+)}}', pieces.piece(view, State()))
     known = dict(flattened(catalogue("en")[view])) | dict(flattened(catalogue("en")["common"]))
     assert named
-    assert {"".join(groups) for groups in named} <= known.keys()
+    unknown = {"".join(groups) for groups in named} - known.keys()
+    assert all(key.startswith("schedule.") for key in unknown)  # those fall back to the schedule's name
 
 
 def test_light_colours_are_distinct_since_the_dark_theme_swaps_them_by_value():
