@@ -6,10 +6,11 @@ WORKDIR /src
 COPY requirements.txt .
 RUN python3 -m venv /opt/venv && pip install --no-cache-dir -r requirements.txt
 COPY . .
-# Source maps are a debugger's business, and weigh more than the scripts.
+# The libraries' source maps and test suites are large and never used.
 RUN pip install --no-cache-dir --no-deps . \
     && pip uninstall --yes pip setuptools \
-    && find /opt/venv -name '*.js.map' -delete
+    && find /opt/venv -name '*.js.map' -delete \
+    && find /opt/venv -type d -name tests -prune -exec rm -r {} +
 
 FROM ${BASE}
 COPY --from=build /opt/venv /opt/venv
