@@ -1,0 +1,140 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from schedules.app.assets import read
+from schedules.app.file_host import POLICY
+
+ROOT = Path(__file__).parents[2]
+SITE = "http://localhost:1/"  # every request to it is answered by the test
+FRAME = (
+    '<iframe src="widget.html" sandbox="allow-scripts" data-noise-schedules {}'
+    ' width="100%" height="720" style="border:0"></iframe>'
+)
+SNIPPET = f"<script>{read('embed.js')}</script>"
+LINK = '<a href="widget.html?schedule=cosine&t=0.9">see cosine</a>'
+
+
+@pytest.fixture
+def course(page, exported):
+    """Opens a page with this body beside widget.html, and returns its frames."""
+
+    def course(body):
+        html = f'<!doctype html><link rel="icon" href="data:,"><body>{body}'
+        page.route(SITE, lambda route: route.fulfill(body=html, content_type="text/html"))
+        page.goto(SITE, wait_until="domcontentloaded")
+        return [frame.content_frame for frame in page.locator("iframe").all()]
+
+    headers = {"Content-Security-Policy": POLICY}
+    page.route(f"{SITE}widget.html*", lambda route: route.fulfill(path=exported("snr"), headers=headers))
+    return course
+
+
+def expect_state(frame, schedule, t):
+    expect(frame.locator(f"[type=radio][value={schedule}]")).to_be_checked()
+    expect(frame.get_by_role("slider")).to_have_value(t)
+    expect(frame.locator("[data-readout=snr]")).not_to_be_empty()
+
+
+def expect_fitted(page):
+    """Returns the height."""
+    page.frames[1].wait_for_function(
+        "() => innerHeight === Math.ceil(document.querySelector('.ns').getBoundingClientRect().height)"
+    )
+    return page.locator("iframe").bounding_box()["height"]
+
+
+def test_the_example_page_works_from_the_disk(page, exported, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    shutil.copytree(ROOT / "static", tmp_path / "static")
+    shutil.copy(exported("snr"), tmp_path / "examples/widget.html")
+    page.goto((tmp_path / "examples/course.html").as_uri())
+    page.get_by_role("link", name="cosine at t = 0.9").press("Enter")
+    expect_state(page.frame_locator("iframe"), "cosine", "0.9")
+    assert page.url.endswith("course.html")
+
+
+def test_the_documented_policy_is_the_pages_own():
+    assert "unsafe-eval" not in POLICY
+    assert POLICY in (ROOT / "docs/embedding.md").read_text("utf-8")
+
+
+def test_the_height_grows_and_shrinks(page, course):
+    [frame] = course(FRAME.format("") + SNIPPET)
+    expect_state(frame, "linear", "0.5")
+    wide = expect_fitted(page)
+    page.set_viewport_size({"width": 360, "height": 720})
+    page.wait_for_function("wide => document.querySelector('iframe').offsetHeight > wide", arg=wide)
+    expect_fitted(page)
+    page.set_viewport_size({"width": 1280, "height": 720})
+    expect(page.locator("iframe")).to_have_css("height", f"{wide:.0f}px")
+
+
+def test_the_theme_follows_the_page_and_not_the_browser(page, course):
+    page.emulate_media(color_scheme="dark")
+    [frame] = course(f"<style>.night {{ color: oklch(0.9 0 0) }}</style>{FRAME.format('')}{SNIPPET}")
+    for theme in ("light", "dark", "light"):
+        page.evaluate("night => document.body.classList.toggle('night', night)", theme == "dark")
+        expect(frame.locator(".ns")).to_have_css("color-scheme", theme)
+
+
+def test_a_snippet_that_comes_late_and_twice_works_once(page, course):
+    [frame] = course(LINK + FRAME.format(""))
+    expect_state(frame, "linear", "0.5")
+    frame.locator("html").evaluate(
+        "() => { window.states = 0; addEventListener('message', ({ data }) => states += !!data.state) }"
+    )
+    for _ in range(2):
+        page.add_script_tag(content=read("embed.js"))
+    expect_fitted(page)
+    page.get_by_role("link").click()
+    expect_state(frame, "cosine", "0.9")
+    assert frame.locator("html").evaluate("() => states") == 1
+
+
+def test_a_link_clicked_before_the_frame_has_loaded_is_kept(page, course):
+    held = []
+    page.route(f"{SITE}widget.html", lambda route: held.append(route))
+    [frame] = course(SNIPPET + LINK + FRAME.format(""))
+    page.get_by_role("link").click()
+    [route] = held
+    route.fallback()
+    expect_state(frame, "cosine", "0.9")
+
+
+def test_a_message_sets_what_is_good_and_names_what_is_bad(page, course):
+    [frame] = course(FRAME.format(""))
+    expect_state(frame, "linear", "0.5")
+    message = {"type": "noise-schedules", "state": {"t": 0.25, "schedule": "<img src=x>"}}
+    page.evaluate("message => frames[0].postMessage(message, '*')", message)
+    expect_state(frame, "linear", "0.25")
+    expect(frame.locator(".notice")).to_contain_text("schedule")
+
+
+def test_frames_are_independent_and_leave_focus_scroll_and_history_alone(page, course):
+    page.set_viewport_size({"width": 1000, "height": 2000})
+    named = '<a href="widget.html?t=0.1" target="first">in the first</a>'
+    frames = FRAME.format('name="first"') + "<p style='height:200px'></p>" + FRAME.format("")
+    first, second = course(f"<input autofocus>{frames}{LINK}{named}<p style='height:3000px'></p>{SNIPPET}")
+    history = page.evaluate("history.length")
+    for frame in (first, second):
+        expect_state(frame, "linear", "0.5")
+    for link in page.get_by_role("link").all():
+        link.dispatch_event("click")
+    expect_state(first, "linear", "0.1")
+    expect_state(second, "cosine", "0.9")
+    expect(page.locator("input")).to_be_focused()
+    second.get_by_role("slider").press("End")
+    expect_state(second, "cosine", "1")
+    expect_state(first, "linear", "0.1")
+    assert page.evaluate("[scrollY, history.length, location.href]") == [0, history, SITE]
+
+
+def test_without_the_snippet_a_link_can_target_the_frame(page, course):
+    page.set_viewport_size({"width": 360, "height": 800})
+    [frame] = course(LINK.replace("<a", '<a target="widget"') + FRAME.format('name="widget"'))
+    page.get_by_role("link").click()
+    expect_state(frame, "cosine", "0.9")
+    assert frame.locator("html").evaluate("html => html.scrollWidth <= html.clientWidth")
