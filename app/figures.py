@@ -131,7 +131,9 @@ def as_item(plot: Plot) -> Any:
     document = Document()
     document.config.notifications = None
     document.add_root(plot)
-    return json_item(plot)
+    item: Any = json_item(plot)
+    item["doc"].pop("defs", None)  # Panel's models, which get in once it is imported
+    return item
 
 
 def _text_style(ink: str) -> dict[str, str]:

@@ -22,6 +22,7 @@ from ..snr_chart import SnrChart
 
 CHART = SnrChart()
 _STRIDE, *_SPACED = GRIDS
+_KERNEL_LEVELS = 250  # about the height of its plot in pixels
 _PATH_POINTS = 12  # a longer run's trajectory is smooth, and is drawn through this many of its nodes
 
 
@@ -120,12 +121,14 @@ def _experiment(dataset: Mixture, grid: str, schedule: Schedule) -> dict[str, An
     normal = reverse_kernel(dataset, *telling_step(results[-1].log_snr))
     return {
         "reference": hundredths(samples),
+        "telling_snr": number(TELLING_SNR),
+        "kernel_levels": _KERNEL_LEVELS,
         "groups": dataset.groups[nearest],
         "errors": {
             "x": [run.calls for run in results[:-1]],
             "y": rounded([run.error for run in results[:-1]]),
         },
-        "normal": {"x": rounded(normal.x), "y": rounded(normal.gaussian, 2), "snr": number(TELLING_SNR)},
+        "normal": {"x": rounded(normal.x), "y": rounded(normal.gaussian)},
         "runs": [_outcome(dataset, run, longer) for run, longer in pairwise([*results, results[-1]])],
     }
 
@@ -141,7 +144,7 @@ def _outcome(dataset: Mixture, run: Run, longer: Run) -> dict[str, Any]:
         # Offsets from the next longer run are small numbers, which take far fewer bytes than positions.
         "offsets": hundredths(run.samples) - hundredths(longer.samples),
         "paths": [hundredths(path) for path in run.paths[shown].swapaxes(0, 1)],
-        "kernel": np.rint(100 * kernel.density / peak).astype(int),
+        "kernel": np.rint(_KERNEL_LEVELS * kernel.density / peak).astype(int),
         "peak": rounded([peak])[0],
         "bumps": kernel.bumps,
         "mismatch": round(100 * kernel.mismatch),

@@ -1,19 +1,12 @@
-import { nearestIndex } from "./store.js";
-
 /** What Python has computed so far, by key, and the asking for the rest, one request at a time. */
 export function createPieces(initial, fields, host, onArrival) {
   const known = new Map(Object.entries(initial));
   let asking = false;
 
-  function keyPart(field, value) {
-    const { options } = fields[field];
-    return host.ask || options.includes(value) ? value : options[nearestIndex(options, value)];
-  }
-
   /** The keys of a view's tables by name, or null while its layout is missing. */
   function tableKeys(values, kind = "tables") {
     const tables = known.get(values.view)?.[kind];
-    const key = (name) => [values.view, name, ...tables[name].map((f) => keyPart(f, values[f]))].join("/");
+    const key = (name) => [values.view, name, ...tables[name].map((field) => values[field])].join("/");
     return tables ? Object.keys(tables).map((name) => [name, key(name)]) : null;
   }
 

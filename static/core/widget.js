@@ -2,12 +2,10 @@ import { listenToControls, showControls } from "./controls.js";
 import { keepAddress, parseParameters } from "./link.js";
 import { createPieces } from "./pieces.js";
 import { createStatus } from "./status.js";
-import { createStore, throttled } from "./store.js";
+import { createStore, nearestIndex, throttled } from "./store.js";
 import { attachHeader } from "./tabs.js";
 import { createTexts, fillTexts, TRANSLATED } from "./texts.js";
 import { openView } from "./views.js";
-
-const offer = (options, value) => (options.includes(value) ? options : [...options, value]);
 
 /**
  * Mounts the widget. `host.ask(question)`, if there is Python to ask, promises its answer.
@@ -17,7 +15,7 @@ export function mountWidget(container, { shell, pieces: firstPieces }, initial, 
   container.innerHTML = shell.markup;
   const root = container.querySelector(".ns");
   const { fields } = shell;
-  for (const field of ["schedule", "steps"]) fields[field].options = offer(fields[field].options, initial[field]);
+  if (!fields.schedule.options.includes(initial.schedule)) fields.schedule.options.push(initial.schedule);
   const store = createStore(initial);
   const pieces = createPieces(firstPieces, fields, host, redraw);
   const status = createStatus(root, redraw);
@@ -55,6 +53,9 @@ export function mountWidget(container, { shell, pieces: firstPieces }, initial, 
     const values = { ...store.values };
     values.lang ??= browserLang ?? "en";
     values.theme ??= pageTheme ?? (darkScreen.matches ? "dark" : "light");
+    // A file holds the usual step counts and the one it was exported with.
+    const counts = [...fields.steps.options, initial.steps];
+    if (!host.ask) values.steps = counts[nearestIndex(counts, values.steps)];
     const key = [values.view, values.lang, values.theme].join();
     if (key !== framed.key) framed = { key, ...showFrame(values) };
     const layout = pieces.layout(values.view);

@@ -96,6 +96,7 @@ defineView("inspect", (ui) => {
   let maxBytes = 0;
   if (ui.host.ask) attachReading(ui, () => maxBytes);
   for (const part of ui.form.querySelectorAll(".live")) part.hidden = !ui.host.ask;
+  ui.find("[type=number][data-field]").readOnly = !ui.host.ask;
   write(ui.find(".footnote"), ui.text(ui.host.ask ? "footnote" : "no_server"));
 
   return (state, { lesson, overview, grid }, changed) => {

@@ -36,8 +36,8 @@ defineView("sampling", (ui) => {
     samples.set("paths", { x: paths.map((path) => path.x), y: paths.map((path) => path.y) });
   }
 
-  function drawKernel({ x, y, snr }, run) {
-    kernel.set("true", { x, y: run.kernel.map((height) => height / 100) });
+  function drawKernel({ normal: { x, y }, kernel_levels, telling_snr: snr }, run) {
+    kernel.set("true", { x, y: run.kernel.map((height) => height / kernel_levels) });
     kernel.set("gaussian", { x: [x], y: [y.map((height) => height / run.peak)] });
     ui.note(run.bumps > 1 ? "split" : "single", ["kernel.body", "kernel.moral"], { ...run, snr }, "kernel");
   }
@@ -56,7 +56,7 @@ defineView("sampling", (ui) => {
     }
     drawNodes(nodes, grids.nodes[state.grid][index]);
     drawSamples(experiment, run);
-    drawKernel(experiment.normal, run);
+    drawKernel(experiment, run);
     const isReference = run === experiment.runs.at(-1);
     if (isReference) error.clear("marker");
     else error.set("marker", { x: run.calls, y: experiment.errors.y[index], colour: state.tint });

@@ -5,6 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 import schedules
+from schedules.app import file_host
+from schedules.app.state import State
 
 DDIM = {
     "_class_name": "DDIMScheduler",
@@ -82,3 +84,15 @@ def test_the_table_downloads_and_reads_back(visit):
     with widget.page.expect_download() as download:
         widget("[data-download=training]").click()
     assert schedules.load(download.value.path()).schedule.alpha_bar(0.5) == pytest.approx(0.078391, abs=1e-6)
+
+
+def test_a_file_keeps_its_own_step_count_and_snaps_any_other(page, widget_at, tmp_path):
+    path = tmp_path / "odd.html"
+    path.write_text(file_host.page(["inspect", "sampling"], State(steps=37)), "utf-8")
+    widget = widget_at(page, path.as_uri())
+    widget.shows(calls="37")
+    widget.open_tab("sampling")
+    widget.shows(calls="28")
+    widget = widget_at(page, f"{path.as_uri()}?steps=90")
+    widget.shows(calls="100")
+    expect(widget("[type=number][data-field=steps]")).to_have_value("100")
