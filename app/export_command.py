@@ -52,7 +52,7 @@ def _run(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None
         parser.error(
             f"cannot write {str(out)!r} ({error.strerror}); choose a file in a folder you can write to"
         )
-    print(_to_paste(out.name, state.lang or LANGUAGES[0]), end="")
+    print(_to_paste(out.name, arguments.view, state.lang or LANGUAGES[0]), end="")
 
 
 def _state(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> State:
@@ -75,8 +75,11 @@ def _state(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> St
     return state
 
 
-def _to_paste(name: str, lang: str) -> str:
-    title = html.escape(catalogue(lang)["common"]["title"])
+def _to_paste(name: str, view: str, lang: str) -> str:
+    title = catalogue(lang)["common"]["title"]
+    if view in VIEWS:
+        title += f": {catalogue(lang)[view]['question']}"
+    title = html.escape(title)
     if sys.stdout.encoding != "utf-8":  # as in a pipe on Windows; ASCII reads the same in any page
         title = title.encode("ascii", "xmlcharrefreplace").decode()
     src = quote(os.fsencode(name))

@@ -14,7 +14,6 @@ PALETTE = {
     "cosine": ("#08786d", "#3ccfbf"),
     "quadratic": ("#8e2fe0", "#cf9bff"),
     "other": ("#b83d0a", "#ff9d66"),
-    "learned": ("#c2185b", "#ff8ab8"),
     "signal": ("#4cc08f", "#4cc08e"),
     "noise": ("#f0d04f", "#e0c454"),
     "faint": ("#f5a453", "#ec9f52"),

@@ -9,6 +9,7 @@ from bokeh.models import HSpan, LinearAxis, LinearScale, MultiLine, Plot, Quad, 
 
 from schedules import LESSON, LEVELS, REGIMES, Schedule, get
 from schedules.conversions import Array
+from schedules.regimes import regime_index
 
 from .figures import (
     TIME_TICKS,
@@ -56,7 +57,9 @@ class SnrChart:
         )
         layer(plot, curves, columns(faint))
         layer(plot, curves.clone(), name="curves")
-        names = words(None, anchor="anchor", padding=(4, 1))
+        # A name lies on its band's colour, which fades any curve that passes behind it.
+        halo: Any = {"background_fill_color": "band", "background_fill_alpha": 0.7}
+        names = words(None, anchor="anchor", x_offset="dx", y_offset="dy", **halo)
         layer(plot, names, columns(self._names()))
         layer(plot, words(None, anchor="bottom_center", padding=1), name="name")
         layer(plot, Segment(x0="x", x1="x", y0="foot", y1="y", line_color="colour"), name="pole")
@@ -110,7 +113,10 @@ class SnrChart:
 
     def _names(self) -> Iterator[dict[str, Any]]:
         def name(key: str, ink: str, x: float, y: float, anchor: str) -> dict[str, Any]:
-            return {"text": f"{{{{{key}}}}}", "colour": colour(ink), "x": x, "y": y, "anchor": anchor}
+            dx, dy = (4 if "left" in anchor else -4), (2 if "bottom" in anchor else -2)
+            band = colour(f"{REGIMES[regime_index(np.log(y) + dy / 4)]}-band")
+            spot = {"x": x, "y": y, "anchor": anchor, "dx": dx, "dy": dy}
+            return {"text": f"{{{{{key}}}}}", "colour": colour(ink), "band": band} | spot
 
         yield name(f"band.{REGIMES[0]}", "muted", 1, self._edges[0], "top_right")
         for regime, bottom in zip(REGIMES[1:], self._edges[2:], strict=True):

@@ -34,7 +34,7 @@ class State(param.Parameterized):
     schedule = _ScheduleName(default="linear", doc="a name such as cosine or flow:shift=5")
     t = param.Number(default=0.5, bounds=(0, 1), step=0.001, doc="the time, from 0 (data) to 1 (noise)")
     dataset = param.Selector[str](objects=list(DATASETS), doc="the data")
-    steps = param.Integer(default=20, bounds=(STEP_COUNTS[0], STEP_COUNTS[-1]), doc="sampling steps")
+    steps = param.Integer(default=20, bounds=(1, STEP_COUNTS[-1]), doc="sampling steps")
     grid = param.Selector[str](objects=list(GRIDS), doc="where the sampler puts its steps")
     side = param.Selector[int](
         default=SIDES[-1], objects=list(SIDES), doc="the large picture's side in pixels"

@@ -7,7 +7,7 @@ import numpy as np
 
 from .conversions import Array, sigmoid
 from .messages import say
-from .notation import number
+from .notation import brief, number
 from .source import FLOOR, Grid, Source
 
 # Averaging n pixels multiplies the SNR by n. Under this, even a megapixel's mean stays at an SNR below 0.01.
@@ -27,13 +27,17 @@ class Finding:
 
 def snr_text(log_snr: float) -> str:
     """An SNR too small or too large for a float is still neither 0 nor infinite."""
-    return f"exp({number(log_snr, 0)})" if 700 < abs(log_snr) < np.inf else number(np.exp(log_snr))
+    return f"exp({number(log_snr, 0)})" if 700 < abs(log_snr) < np.inf else number(brief(np.exp(log_snr)))
 
 
 def find(source: Source, training: Array | None, sampling: Grid | None) -> Iterator[Finding]:
     yield from map(Finding, source.notes)
     if training is None:
         yield Finding("no-training-table")
+        if source.options.get("flow_grid") == "scheduler":
+            yield Finding("scheduler-grid")
+        if "tokens" in source.options:
+            yield Finding("dynamic-shift", source.options)
     elif np.isfinite(last := training[-1]):
         values: dict[str, object] = {"snr": snr_text(last), "signal": number(float(sigmoid(last)) ** 0.5)}
         yield Finding("terminal-snr", values, "harmless" if last < _HARMLESS_LOG_SNR else "")

@@ -28,6 +28,11 @@ def number(value: float, decimals: int = 3) -> str:
     )
 
 
+def brief(value: float) -> float:
+    """Three significant digits of a large value, whose decimals would be false precision."""
+    return float(f"{value:.3g}") if value > 10 else value
+
+
 def percent(count: int, total: int) -> int:
     """A share in whole percent, with halves rounded up."""
     return (200 * count + total) // (2 * total)

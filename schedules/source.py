@@ -1,7 +1,7 @@
 """A schedule as someone has it: a curve to plot, and the places on it where a sampler calls the network."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -39,6 +39,8 @@ class Source:
     default_steps: int | None
     """None for a bare training table, which says nothing about sampling."""
     notes: tuple[str, ...] = ()
+    options: dict[str, object] = field(default_factory=dict)
+    """The options of `read` that had an effect on a config, with their values."""
 
     @property
     def takes_steps(self) -> bool:

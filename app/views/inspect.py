@@ -31,7 +31,9 @@ def markup() -> str:
         [
             html.question(),
             html.box("controls", html.schedule_picker(), html.box("live", html.file_button("choose"))),
-            html.box("live stack", _paste_box(), html.problem(), html.box("knobs", *knobs)),
+            html.box(
+                "live stack", _paste_box(), html.problem(), html.box("knobs", _reading_options(), *knobs)
+            ),
             html.box(
                 "pair wide",
                 html.box(
@@ -53,21 +55,21 @@ def _knob(schedule: str, key: str, knob: Knob) -> str:
 
 
 def _paste_box() -> str:
-    kinds = html.text("kind.unnamed", "option", 'value=""') + "".join(
-        f"<option>{kind}</option>" for kind in KINDS
-    )
+    area = '<textarea rows="3" spellcheck="false" data-label="pasted"></textarea>'
+    button = html.text("show", "button", 'type="button" class="pill" name="show"')
+    return f"<details>{html.text('paste', 'summary')}{area}{button}</details>"
+
+
+def _reading_options() -> str:
+    unnamed = html.text("kind.unnamed", "option", 'value=""')
+    kinds = "".join(f"<option>{kind}</option>" for kind in KINDS)
     grids = "".join(html.text(f"flow_grid.{grid}", "option", f'value="{grid}"') for grid in FLOW_GRIDS)
-    options = {
-        "kind": f'<select name="kind">{kinds}</select>',
+    controls = {
+        "kind": f'<select name="kind">{unnamed}{kinds}</select>',
         "tokens": f'<input type="number" name="tokens" min="1" value="{TOKENS}">',
         "flow_grid": f'<select name="flow_grid">{grids}</select>',
     }
-    labelled = (html.labelled(name, control) for name, control in options.items())
-    area = '<textarea rows="3" spellcheck="false" data-label="pasted"></textarea>'
-    button = html.text("show", "button", 'type="button" class="pill" name="show"')
-    return (
-        f"<details>{html.text('paste', 'summary')}{area}{html.box('controls', *labelled, button)}</details>"
-    )
+    return "".join(html.labelled(name, control) for name, control in controls.items())
 
 
 def figures() -> dict[str, Plot]:
@@ -87,6 +89,7 @@ def overview(schedule: Source) -> dict[str, Any]:
         "curve": CHART.curve(curve),
         "row": budget_row(curve),
         "kind": schedule.kind,
+        "options": ["kind"] if schedule.kind in KINDS else list(schedule.options),
         "takes_steps": schedule.takes_steps,
         "crossing": None if crossing is None else number(crossing),
     }
@@ -103,6 +106,7 @@ def grid(schedule: Source, steps: int) -> dict[str, Any]:
         calls, remarks = None, [refusal, *find(schedule, table if curve.trained else None, None)]
     reach = calls.log_snr if calls and not curve.trained else table
     return {
+        "ends_of": "training" if reach is table else "calls",
         "first": snr_text(reach.max()),
         "last": snr_text(reach.min()),
         "nodes": CHART.nodes(curve, calls.log_snr) if calls else {"t": [], "snr": []},

@@ -19,6 +19,8 @@ from ..figures import TIME_TICKS, axis, figure, layer, moving, rounded, words
 from ..palette import colour
 from ..state import describe
 
+_TAIL = 0.1
+
 
 def markup() -> str:
     return "".join(
@@ -48,14 +50,16 @@ def figures() -> dict[str, Plot]:
         lines = MultiLine(xs="x", ys="y", line_color="colour", line_width="width", line_dash="dash")
         layer(plot, lines, name="fixed")
     for plot in (curve, density, variance):
-        moving(plot, "learned", MultiLine(xs="x", ys="y", line_color=colour("learned"), line_width=3))
-    moving(variance, "marker", Scatter(x="x", y="y", size=10, fill_color=colour("learned"), line_color=None))
+        moving(plot, "learned", MultiLine(xs="x", ys="y", line_color=colour("ink"), line_width=3))
+    moving(variance, "marker", Scatter(x="x", y="y", size=10, fill_color=colour("ink"), line_color=None))
+    moving(curve, "name", words("ink", anchor="bottom_left", padding=2, text_font_style="bold"))
     return {"curve": curve, "density": density, "variance": variance}
 
 
 def descent(dataset: Mixture) -> dict[str, Any]:
     run, best = learning.learn(dataset), learning.optimum(dataset)
     shown = range(0, learning.ITERATIONS + 1, describe("iteration")["step"])
+    high, low = np.interp([_TAIL, 1 - _TAIL], learning.times(best.shares), learning.KNOTS).round(1)
     return {
         "knots": rounded(learning.KNOTS),
         "middles": rounded(learning.density(best.shares)[0]),
@@ -65,12 +69,18 @@ def descent(dataset: Mixture) -> dict[str, Any]:
             for i in shown
         ],
         "best": _summary(dataset, best.shares),
+        "wanted": {"low": number(low, 1), "high": number(high, 1), "share": round(100 * (1 - 2 * _TAIL))},
         "lesson": {name: _fixed(dataset, get(name)) for name in LESSON},
     }
 
 
 def rival(schedule: Source, dataset: Mixture) -> dict[str, Any]:
-    return {"chosen": _fixed(dataset, schedule.schedule)}
+    table = schedule.schedule.table()
+    ends = {"from": table[-1], "to": table[0], "common_from": COMMON_RANGE[0], "common_to": COMMON_RANGE[1]}
+    return {
+        "chosen": _fixed(dataset, schedule.schedule),
+        "ends": {key: number(round(end, 1), 1) for key, end in ends.items()},
+    }
 
 
 def _fixed(dataset: Mixture, schedule: Schedule) -> dict[str, Any] | None:

@@ -1,14 +1,15 @@
 """Why a large image needs its schedule shifted."""
 
 import base64
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from bokeh.models import Plot, Scatter
 
 from schedules import Schedule
-from schedules.experiments.resolution import BASE_SIDE, shift
-from schedules.notation import number
+from schedules.experiments.resolution import BASE_SIDE, averaged, shift
+from schedules.notation import brief, number
 from schedules.source import Source
 
 from .. import markup as html
@@ -30,9 +31,9 @@ def markup() -> str:
     )
     controls = html.box(
         "stack",
+        html.switch("shifted"),
         html.slider("t", step=_TIMES[1], play=True),
         html.slider("side"),
-        html.switch("shifted"),
         html.readouts("shift", "small", "averaged", "crossing"),
     )
     return "".join(
@@ -60,20 +61,22 @@ def photograph() -> dict[str, Any]:
     return {"base64": encoded, "base_side": BASE_SIDE}
 
 
-def levels(schedule: Source) -> dict[str, Any]:
-    """For each side, the schedule as averaging raises it and as the shift lowers it."""
-    plain = schedule.schedule
+def levels(schedule: Source) -> dict[int, Any]:
+    return {side: _at_side(schedule.schedule, side) for side in SIDES}
+
+
+def _at_side(plain: Schedule, side: int) -> dict[str, Any]:
+    """The schedule as averaging raises it and as the shift lowers it."""
+    lowered = plain.shifted(shift(side))
+    crossing = lowered.crossing()
     return {
-        side: {  # type: ignore[misc]
-            "shift": number(shift(side), 2),
-            "pixels": (side // BASE_SIDE) ** 2,
-            "raised": _weights(plain.shifted(-shift(side))),
-            "lowered": _weights(lowered := plain.shifted(shift(side))),
-            "height": CHART.heights(lowered.log_snr(_TIMES)),
-            "curve": CHART.curve(lowered),
-            "crossing": None if (t := lowered.crossing()) is None else number(t),
-        }
-        for side in SIDES
+        "shift": number(shift(side), 2),
+        "pixels": (side // BASE_SIDE) ** 2,
+        "raised": _weights(replace(plain, curve=lambda t: averaged(plain.curve(t), side))),
+        "lowered": _weights(lowered),
+        "height": CHART.heights(lowered.log_snr(_TIMES)),
+        "curve": CHART.curve(lowered),
+        "crossing": None if crossing is None else number(crossing),
     }
 
 
@@ -81,7 +84,7 @@ def _weights(schedule: Schedule) -> dict[str, Any]:
     return {
         "signal": written(schedule.signal(_TIMES).round(3)),
         "noise": written(schedule.noise(_TIMES).round(3)),
-        "snr": written(schedule.snr(_TIMES)),
+        "snr": written(map(brief, schedule.snr(_TIMES))),
     }
 
 

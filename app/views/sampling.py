@@ -7,6 +7,7 @@ import numpy as np
 from bokeh.models import MultiLine, Plot, Scatter, VArea
 
 from schedules import LESSON, Schedule, get
+from schedules.conversions import Array
 from schedules.datasets import Mixture
 from schedules.experiments.kernel import TELLING_SNR, reverse_kernel, telling_step
 from schedules.experiments.sampling import GRIDS, STEP_COUNTS, Run, nodes, runs
@@ -22,6 +23,7 @@ from ..snr_chart import SnrChart
 
 CHART = SnrChart()
 _STRIDE, *_SPACED = GRIDS
+_FLOAT32_ERROR = 1e-7  # a log axis has no place for an error of 0
 _KERNEL_LEVELS = 250  # about the height of its plot in pixels
 _PATH_POINTS = 12  # a longer run's trajectory is smooth, and is drawn through this many of its nodes
 
@@ -38,7 +40,11 @@ def markup() -> str:
     return "".join(
         [
             html.question(),
-            html.box("controls", html.schedule_picker(), html.select("grid"), html.select("dataset")),
+            html.box(
+                "controls",
+                html.schedule_picker(),
+                html.box("menus", html.select("grid"), html.select("dataset")),
+            ),
             html.box("pair", html.plot("samples", "square"), html.plot("nodes")),
             html.slider("steps"),
             html.box(
@@ -78,7 +84,7 @@ def _samples_figure() -> Plot:
 def _error_figure() -> Plot:
     plot = figure((1.6, 400), (3e-4, 3), log="xy")
     axis(plot, "below", (2, 5, 10, 20, 50, 100, 250), "{{readout.calls}}")
-    axis(plot, "left", (1, 0.1, 0.01, 0.001), powers=True)
+    axis(plot, "left", [10**-power for power in range(8)], powers=True)
     layer(
         plot,
         MultiLine(xs="x", ys="y", line_color="colour", line_width="width", line_dash="dash"),
@@ -99,9 +105,14 @@ def _kernel_figure() -> Plot:
 
 def grids(schedule: Source) -> dict[str, Any]:
     curve = schedule.schedule
+
+    def placed(log_snr: Array) -> dict[str, Any]:
+        beyond = (log_snr < curve.log_snr(1)) | (log_snr > curve.log_snr(0))
+        return CHART.nodes(curve, log_snr) | {"beyond": beyond.sum()}
+
     return {
-        "curve": CHART.curve(curve),
-        "nodes": {grid: [CHART.nodes(curve, nodes(grid, curve, n)) for n in STEP_COUNTS] for grid in GRIDS},
+        "curve": CHART.curve(curve) | {"crossing": None},  # its marker would pass for one more node
+        "nodes": {grid: [placed(nodes(grid, curve, n)) for n in STEP_COUNTS] for grid in GRIDS},
     }
 
 
@@ -126,7 +137,7 @@ def _experiment(dataset: Mixture, grid: str, schedule: Schedule) -> dict[str, An
         "groups": dataset.groups[nearest],
         "errors": {
             "x": [run.calls for run in results[:-1]],
-            "y": rounded([run.error for run in results[:-1]]),
+            "y": rounded([max(run.error, _FLOAT32_ERROR) for run in results[:-1]]),
         },
         "normal": {"x": rounded(normal.x), "y": rounded(normal.gaussian)},
         "runs": [_outcome(dataset, run, longer) for run, longer in pairwise([*results, results[-1]])],
@@ -147,7 +158,7 @@ def _outcome(dataset: Mixture, run: Run, longer: Run) -> dict[str, Any]:
         "kernel": np.rint(_KERNEL_LEVELS * kernel.density / peak).astype(int),
         "peak": rounded([peak])[0],
         "bumps": kernel.bumps,
-        "mismatch": round(100 * kernel.mismatch),
+        "mismatch": number(100 * kernel.mismatch, 1),
     }
 
 

@@ -8,6 +8,7 @@ from bokeh.models import Plot, Scatter, VSpan
 from schedules import REGIMES
 from schedules.conversions import Array
 from schedules.datasets import Mixture
+from schedules.experiments.kernel import TELLING_SNR
 from schedules.notation import number
 from schedules.regimes import regime_index
 from schedules.source import Source
@@ -64,6 +65,7 @@ def moments(schedule: Source) -> dict[str, Any]:
         "height": written(CHART.heights(log_snr), 4),
         "regime": regime_index(log_snr),
         "regimes": REGIMES,
+        "clear_until": int((curve.snr(t) >= TELLING_SNR).sum()),
         "ratio": written(_ratios(log_snr)),
         "curve": CHART.curve(curve),
     }

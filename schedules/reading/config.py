@@ -65,7 +65,8 @@ class Config:
 
     def __init__(self, document: dict[str, Any], tokens: int, flow_grid: str) -> None:
         self.name = _class_name(document)
-        self.tokens, self.even = tokens, flow_grid == "even"
+        self._options = {"tokens": tokens, "flow_grid": flow_grid}
+        self.options_used: dict[str, object] = {}
         self.grid, defaults = CLASSES[self.name]
         self._defaults = defaults | {"num_train_timesteps": 1000}
         unset = document.get("_use_default_values") or []
@@ -83,6 +84,10 @@ class Config:
     def get(self, key: str) -> Any:
         """None if the key is unset or the class has no such key."""
         return self._values.get(key)
+
+    def option(self, name: str) -> Any:
+        """What the pipeline, and not the config, decides. The report says which of these mattered."""
+        return self.options_used.setdefault(name, self._options[name])
 
     def switch(self, key: str) -> bool:
         if self.get(key) not in (None, False, True):

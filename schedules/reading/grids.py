@@ -35,7 +35,7 @@ def from_config(name: str, config: Config) -> Source:
             schedule = trained_on(name, table_of(config))
         usual = min(usual, config.length)
         grid(usual)  # an unsupported option is refused now, and not at the first report
-    return Source(name, config.name, schedule, grid, counts, usual)
+    return Source(name, config.name, schedule, grid, counts, usual, options=config.options_used)
 
 
 def _has_finite_timesteps(grid: Grid) -> bool:

@@ -63,7 +63,9 @@ def flow_match(config: Config, steps: int) -> Grid:
     end = 1 / config.length
     if not config.switch("use_dynamic_shifting"):
         end = _shifted(np.array(end), shift).item()  # diffusers shifts this end here, and again with the rest
-    sigmas = _stretched(config, _shifted(np.linspace(1, 1 / steps if config.even else end, steps), shift))
+    if config.option("flow_grid") == "even":
+        end = 1 / steps
+    sigmas = _stretched(config, _shifted(np.linspace(1, end, steps), shift))
     if conversion := conversion_of(config):
         sigmas = converted(config, conversion, sigmas, steps)
     return Grid(sigmas * config.length, _flow_log_snr(sigmas))
@@ -79,7 +81,7 @@ def solver_flow(config: Config, steps: int, table_sigmas: Array) -> Grid:
         karras = converted(config, conversion, table_sigmas[::-1], steps)
         sigmas = karras / (1 + karras)
     elif is_unipc:
-        nodes = np.linspace(1, 1 / steps, steps) if config.even else nodes[:-1]
+        nodes = np.linspace(1, 1 / steps, steps) if config.option("flow_grid") == "even" else nodes[:-1]
         sigmas = _stretched(config, _shifted(nodes, _shift(config, "flow_shift", "exponential", "linear")))
         if abs(sigmas[0] - 1) < 1e-9:
             sigmas[0] = 1 - 1e-6
@@ -93,12 +95,12 @@ def _shift(config: Config, key: str, *dynamic_types: str) -> float:
         return config.number(key)
     base, top = (config.number(key, above=-np.inf) for key in ("base_shift", "max_shift"))
     fewest = config.number("base_image_seq_len", above=-1)
-    mu = base + (top - base) * (config.tokens - fewest) / (
+    mu = base + (top - base) * (config.option("tokens") - fewest) / (
         config.number("max_image_seq_len", fewest) - fewest
     )
     shift = mu if config.choice("time_shift_type", *dynamic_types) == "linear" else float(np.exp(mu))
     if not 0 < shift < 1e9:  # beyond that, every σ counts as 1
-        raise InputError("bad-shift", tokens=config.tokens, shift=f"{shift:.3g}")
+        raise InputError("bad-shift", tokens=config.option("tokens"), shift=f"{shift:.3g}")
     return shift
 
 

@@ -6,10 +6,11 @@ function cell(row, tag, content) {
 
 /** The lesson's rows, and the chosen schedule's where it is another. */
 export function drawBudget(ui, lessonRows, chosenRow, { schedule: chosen, name }) {
-  const rows = Object.entries({ ...lessonRows, [chosen]: chosenRow }).map(([schedule, { counts, shares }]) => {
+  const rows = Object.entries({ ...lessonRows, [chosen]: chosenRow }).map(([schedule, { counts, shares, trained }]) => {
     const row = document.createElement("tr");
     row.classList.toggle("chosen", schedule === chosen);
     const head = cell(row, "th", schedule === chosen ? name : ui.text(`schedule.${schedule}`));
+    if (!trained) head.append(` · ${ui.text("budget_path")}`);
     head.scope = "row";
     head.style.color = ui.colour(schedule);
     const bar = cell(head, "div", "");

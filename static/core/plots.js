@@ -5,6 +5,7 @@ export async function mountPlot(element, figure, { text, recolour }) {
     .replace(/#[0-9a-f]{6}/g, recolour);
   const views = await Bokeh.embed.embed_item(JSON.parse(json), element);
   const [view] = views;
+  view.el.inert = true; // or its event layer would be a tab stop, and would ignore touch-action
   const { document: bokehDocument } = view.model;
   const sources = new Map([...bokehDocument.all_models].map((model) => [model.name, model]));
   return {

@@ -1,3 +1,7 @@
+const superscript = (digits) => digits.replace(/./g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit] ?? "⁻");
+const inProse = (value) =>
+  String(value).replace(/^([\d.]+)e(-?\d+)$/, (_, mantissa, exponent) => `${mantissa}·10${superscript(exponent)}`);
+
 /**
  * Looks "a.b" up in the first section that has it. "{x}" in a text takes a value,
  * and "{x:unit}" also the form of `unit` that goes with that number.
@@ -8,7 +12,7 @@ export function createTexts(lang, ...sections) {
     sections.map((section) => key.split(".").reduce((node, part) => node?.[part], section[lang])).find(Boolean);
   return (key, values = {}) =>
     (find(key) ?? key.split(".").at(-1)).replace(/\{(\w+)(?::(\w+))?\}/g, (_, name, unit) =>
-      unit ? `${values[name]}\u00a0${find(`unit.${unit}.${plurals.select(Number(values[name]))}`)}` : values[name],
+      inProse(values[name]) + (unit ? `\u00a0${find(`unit.${unit}.${plurals.select(Number(values[name]))}`)}` : ""),
     );
 }
 

@@ -81,6 +81,7 @@ function outputs(form, text) {
     readouts(values) {
       for (const [name, value] of Object.entries(values)) write(find(`[data-readout="${name}"]`), value);
     },
+    rename: (readout, label) => write(find(`[data-readout="${readout}"]`).previousElementSibling, label),
     /** A note is a `heading` and one or more texts of the catalogue, all filled from `values`. */
     note(heading, bodies, values, name = "note") {
       const note = find(`[data-note="${name}"]`);

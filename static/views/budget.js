@@ -26,7 +26,7 @@ defineView("budget", (ui) => {
       drawDensities(lesson.log_snr, spending.density, information.density, state.tint);
       const { shares, counts, steps, trained } = spending.row;
       const facts = { ...information, share: shares.at(-1)[1], count: counts.pure, steps };
-      ui.note("heading", [counts.pure ? "waste" : "no_waste", trained ? "weighting" : "path_only"], facts);
+      ui.note("heading", ["waste", trained ? "weighting" : "path_only"], facts);
     }
     const key = state.clipped ? "clipped" : "unclipped";
     const { x, y, beta, last, gain } = lesson[key];

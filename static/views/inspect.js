@@ -35,11 +35,12 @@ function attachReading(ui, limit) {
     lastFiles.set(form, file);
     const refusal = await refusalOf(file);
     write(find(".problem"), refusal ?? "");
-    if (refusal) find("details").open = true;
+    ui.refresh();
   }
 
+  const pasted = () => (find("textarea").value.trim() ? new File([find("textarea").value], text("pasted")) : null);
   acceptFiles(ui, send);
-  show.addEventListener("click", () => send(new File([find("textarea").value], text("pasted"))), { signal });
+  show.addEventListener("click", () => send(pasted() ?? lastFiles.get(form)), { signal });
   for (const option of [kind, tokens, flow_grid]) {
     option.addEventListener("change", () => send(lastFiles.get(form)), { signal });
   }
@@ -101,6 +102,9 @@ defineView("inspect", (ui) => {
 
   return (state, { lesson, overview, grid }, changed) => {
     showKnobs(state.schedule);
+    for (const name of ["kind", "tokens", "flow_grid"]) {
+      ui.form.elements[name].parentElement.hidden = !ui.find(".problem").textContent && !overview.options.includes(name);
+    }
     maxBytes = lesson.max_bytes;
     if (changed("overview")) {
       drawCurve(chart, overview.curve, state);
@@ -109,7 +113,8 @@ defineView("inspect", (ui) => {
     }
     drawNodes(chart, grid.nodes);
     showDownloads({ training: overview.row.trained, sampling: grid.calls });
-    const { first, last } = grid;
+    const { first, last, ends_of } = grid;
+    for (const end of ["first", "last"]) ui.rename(end, ui.text(`${ends_of}.${end}`));
     ui.readouts({ crossing: overview.crossing ?? ui.text("never"), first, last, calls: grid.calls ?? "—" });
     const findings = grid.findings[state.lang];
     const subject = state.schedule === "file" ? `${state.file} (${overview.kind})` : state.name;

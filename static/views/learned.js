@@ -1,7 +1,7 @@
-import { write } from "../core/texts.js";
 import { defineView } from "../core/views.js";
 
 const LABEL_HEIGHT = 13;
+const DASHES = ["solid", "dotdash", "dotted", "solid"]; // so that colour is not the only cue
 
 defineView("learned", (ui) => {
   const { curve, density, variance } = ui.plots;
@@ -23,14 +23,14 @@ defineView("learned", (ui) => {
   }
 
   function drawRivals({ knots, middles, lesson, best }, chosen, state) {
-    const fixed = Object.entries({ ...lesson, ...(chosen && { [state.schedule]: chosen }) }).map(([key, line]) => ({
+    const fixed = Object.entries({ ...lesson, ...(chosen && { [state.schedule]: chosen }) }).map(([key, line], i) => ({
       ...line,
       name: key === state.schedule ? state.name : ui.text(`schedule.${key}`),
       colour: ui.colour(key),
-      width: key === state.schedule ? 2 : 1,
-      dash: "solid",
+      width: key === state.schedule ? 2 : 1.25,
+      dash: DASHES[i],
     }));
-    const lines = [...fixed, { ...best, name: ui.text("optimum"), colour: ui.colour("ink"), width: 1, dash: "dashed" }];
+    const lines = [...fixed, { ...best, name: ui.text("optimum"), colour: ui.colour("muted"), width: 1, dash: "dashed" }];
     const column = (key, rows = lines) => rows.map((line) => line[key]);
     const style = (rows) => Object.fromEntries(["colour", "width", "dash"].map((key) => [key, column(key, rows)]));
     curve.set("fixed", { x: column("t"), y: lines.map(() => knots), ...style(lines) });
@@ -42,18 +42,22 @@ defineView("learned", (ui) => {
     nameLevels(lines);
   }
 
-  return (state, { descent, rival: { chosen } }, changed) => {
+  return (state, { descent, rival: { chosen, ends } }, changed) => {
     if (changed("descent", "rival")) drawRivals(descent, chosen, state);
-    write(ui.find("[data-readout=fixed]").previousElementSibling, state.name);
+    ui.rename("fixed", state.name);
     const past = descent.frames.slice(0, Math.round(state.iteration / ui.fields.iteration.step) + 1);
     const now = past.at(-1);
     curve.set("learned", { x: [now.t], y: [descent.knots] });
+    const named = now.t.findIndex((t) => t > 0.3);
+    curve.set("name", { x: now.t[named], y: descent.knots[named], text: ui.text("learned") });
     density.set("learned", { x: [descent.middles], y: [now.density] });
     variance.set("learned", { x: [past.map((each) => each.iteration)], y: [past.map((each) => each.variance)] });
     variance.set("marker", { x: now.iteration, y: now.variance });
     ui.readouts({ variance: now.variance, best: descent.best.variance, fixed: chosen?.variance ?? "—", loss: now.loss });
-    const heading = now.excess === "1" ? "arrived" : "on_the_way";
-    const facts = { ...now, name: state.name, rival: chosen?.excess };
-    ui.note(heading, [past.length > 1 ? "loss_stays" : "press_play", chosen ? "rival" : "no_rival"], facts);
+    const arrived = now.excess === "1";
+    const facts = { ...now, ...descent.wanted, ...ends, rival: chosen?.excess };
+    const comparison = chosen ? chosen.excess !== now.excess && "rival" : "no_rival";
+    const story = [arrived && "wanted", past.length > 1 ? "loss_stays" : "press_play", comparison];
+    ui.note(arrived ? "arrived" : "on_the_way", story, facts);
   };
 });

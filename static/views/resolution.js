@@ -61,7 +61,8 @@ defineView("resolution", (ui) => {
     chart.set("marker", { x: slider.valueAsNumber, ...onAxis(chart, applied.height[index]), colour: state.tint });
     const facts = { ...levels[side], side, base, small: now(plain.raised.snr), averaged: now(averaged.snr) };
     ui.readouts({ shift: facts.shift, small: facts.small, averaged: facts.averaged, crossing: applied.crossing ?? ui.text("never") });
-    const story = side === base ? "same" : shifted ? "with_shift" : "without_shift";
+    const atEnd = { "∞": "no_noise", 0: "no_signal" }[facts.small];
+    const story = side === base ? "same" : (atEnd ?? (shifted ? "with_shift" : "without_shift"));
     ui.note(`${story}.heading`, [`${story}.body`], facts);
 
     if (!pictures.has(ui.form)) {
@@ -73,6 +74,7 @@ defineView("resolution", (ui) => {
       write(canvas(name).previousElementSibling, ui.text(`${name}.caption`, facts));
       if (picture) paintMix(canvas(name), picture, picture.at[size], epsilon(), Number(now(signal)), Number(now(noise)));
     };
+    canvas("large").classList.toggle("large", side > 2 * base);
     paint("small", base, () => noiseOf(base, base).full, plain.raised);
     paint("large", side, () => noiseOf(side, base).full, applied.lowered);
     paint("averaged", base, () => noiseOf(side, base).averaged, averaged);

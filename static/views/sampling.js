@@ -20,9 +20,10 @@ defineView("sampling", (ui) => {
       dash: dashes.map(([dash]) => dash),
     });
     const { x_range, y_range } = error.view.model;
+    y_range.start = Math.min(...grids.flatMap((grid) => experiments[grid].errors.y)) / 3;
     error.set("names", {
       x: x_range.end,
-      y: grids.map((_, i) => y_range.end / 2.4 ** (i + 0.2)),
+      y: grids.map((_, i) => y_range.end * (y_range.start / y_range.end) ** (0.1 * i + 0.02)),
       text: grids.map((grid, i) => `${ui.text(`grid.${grid}`)} ${dashes[i][1]} `),
       colour,
     });
@@ -54,13 +55,15 @@ defineView("sampling", (ui) => {
       const starts = run.paths.map(unpackPoints);
       samples.set("starts", { x: starts.map(({ x }) => x[0]), y: starts.map(({ y }) => y[0]) });
     }
-    drawNodes(nodes, grids.nodes[state.grid][index]);
+    const calls = grids.nodes[state.grid][index];
+    drawNodes(nodes, calls);
     drawSamples(experiment, run);
     drawKernel(experiment, run);
     const isReference = run === experiment.runs.at(-1);
     if (isReference) error.clear("marker");
     else error.set("marker", { x: run.calls, y: experiment.errors.y[index], colour: state.tint });
     ui.readouts({ calls: run.calls, error: run.error });
-    ui.note("heading", [isReference ? "reference" : "outcome", `about.${state.grid}`], run);
+    const about = calls.beyond ? "beyond" : `about.${state.grid}`;
+    ui.note("heading", [isReference ? "reference" : "outcome", about], { ...run, beyond: calls.beyond });
   };
 });

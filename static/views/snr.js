@@ -34,7 +34,8 @@ defineView("snr", (ui) => {
 
     const regime = moments.regimes[moments.regime[index]];
     const balance = { "∞": `${regime}.alone`, 1: "level" }[ratio] ?? `${regime}.balance`;
-    ui.note(`${regime}.heading`, [balance, `${regime}.meaning`], { ratio }).dataset.regime = regime;
+    const meaning = index < moments.clear_until ? "clear" : `${regime}.meaning`;
+    ui.note(`${regime}.heading`, [balance, meaning], { ratio }).dataset.regime = regime;
     slider.setAttribute("aria-valuetext", ui.text("spoken", { t: slider.value, snr }));
 
     if (changed("moments")) drawCurve(chart, moments.curve, state);

@@ -53,3 +53,18 @@ def test_a_finger_scrolls_over_the_chart_and_drags_along_it(visit_file):
     swipe(2, 120)
     assert widget.page.evaluate("scrollY") > 150
     widget.shows(alpha_bar="0.0784")
+
+
+def test_on_a_phone_the_slider_stays_in_sight_of_its_plots(visit):
+    widget = visit("view=sampling", **PHONE)
+    widget("[data-plot=kernel]").scroll_into_view_if_needed()
+    expect(widget("[type=range]")).to_be_in_viewport()
+
+
+def test_the_tab_key_stops_at_controls_only(page, widget_at, exported):
+    widget_at(page, exported("snr").as_uri())
+    stops = []
+    for _ in range(5):
+        page.keyboard.press("Tab")
+        stops.append(page.evaluate("document.activeElement.type"))
+    assert stops == ["radio", "select-one", "select-one", "button", "range"]

@@ -60,7 +60,7 @@ def test_the_shift_makes_both_small_pictures_equally_noisy(visit_file):
 
     clean = widget("[data-picture=small]").evaluate(PIXELS)
     widget.slide("t", 0.5)
-    widget.shows(shift="5.55", small="0.085", averaged="21.775", crossing="0.259")
+    widget.shows(shift="5.55", small="0.085", averaged="21.8", crossing="0.259")
     # The correlation of x_t with x₀ is √ᾱ.
     assert likeness("small") == pytest.approx(0.28, abs=0.03)
     assert likeness("averaged") == pytest.approx((21.775 / 22.775) ** 0.5, abs=0.01)
@@ -98,4 +98,19 @@ def test_the_descent_lowers_the_variance_and_keeps_the_loss(visit):
     assert float(widget.readout("variance").inner_text()) == pytest.approx(67, rel=0.03)
     widget.shows(loss=loss)
     widget.choose("stable-diffusion")
-    expect(widget("[data-note]")).to_contain_text("does not reach the same ends")
+    expect(widget("[data-note]")).to_contain_text("from −5.4 to 7.1, not all of −10 to 9.2")
+
+
+@pytest.mark.parametrize(
+    ("query", "says"),
+    [
+        ("t=0.24", "the detail is under the noise"),
+        ("t=1&schedule=cosine", "4.1·10⁸"),
+        ("view=resolution&t=0", "no noise yet"),
+        ("view=resolution&t=1&schedule=quadratic", "No signal is left"),
+        # λ = −10, −7.9 and −5.7 lie under Stable Diffusion's −5.4.
+        ("view=sampling&schedule=stable-diffusion&grid=log-snr&steps=10", "never trained: 3."),
+    ],
+)
+def test_the_note_is_true_at_the_extremes(visit_file, query, says):
+    expect(visit_file(f"{query}&lang=en")("[data-note=note]")).to_contain_text(says)

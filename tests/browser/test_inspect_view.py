@@ -96,3 +96,21 @@ def test_a_file_keeps_its_own_step_count_and_snaps_any_other(page, widget_at, tm
     widget = widget_at(page, f"{path.as_uri()}?steps=90")
     widget.shows(calls="100")
     expect(widget("[type=number][data-field=steps]")).to_have_value("100")
+
+
+def test_a_flow_config_offers_what_its_pipeline_decides(visit_server):
+    widget = visit_server("view=inspect&lang=en&steps=2")
+    upload(
+        widget, "flux.json", {"_class_name": "FlowMatchEulerDiscreteScheduler", "use_dynamic_shifting": True}
+    )
+    expect(widget(".findings")).to_contain_text("4096 tokens")
+    expect(widget(".findings")).to_contain_text("scheduler's own grid")
+    expect(widget("[name=kind]")).to_be_hidden()
+    widget("[name=flow_grid]").select_option("even")
+    widget("[name=tokens]").fill("256")
+    widget("[name=tokens]").press("Enter")
+    widget.shows(first="0.368")  # the call at σ = ½, shifted by e^0.5, has SNR 1/e
+    expect(widget(".findings")).not_to_contain_text("scheduler's own grid")
+    widget("[type=number][data-field=steps]").fill("1")
+    widget("[type=number][data-field=steps]").press("Enter")
+    widget.shows(calls="1")

@@ -11,7 +11,7 @@ from schedules import NAMED, get
 from schedules.app.state import FIELDS, State, usual_values
 from schedules.app.views import VIEWS
 from schedules.experiments.resolution import shift
-from schedules.notation import number
+from schedules.notation import brief, number
 
 MOVES = int(os.environ.get("WALK_MOVES", "40"))
 
@@ -32,7 +32,7 @@ def agree(widget, state):
         },
         "budget": {"last": "2.43e-9" if state.clipped else "3.75e-33"},
         "sampling": {"calls": str(state.steps)},
-        "resolution": {"shift": number(shift(state.side), 2), "small": number(state.snr)},
+        "resolution": {"shift": number(shift(state.side), 2), "small": number(brief(state.snr))},
         "learned": {},
         "inspect": {"calls": str(state.steps), "crossing": number(state.crossing)},
     }

@@ -97,7 +97,7 @@ def test_refuses_a_step_count_that_the_class_cannot_do(name: str, steps: int, sp
         ("EulerDiscrete", {"rescale_betas_zero_snr": True}, 20, ""),
         ("DPMSolverMultistep", {"use_exponential_sigmas": True}, 5, "terminal-snr"),
         ("DPMSolverMultistep", {"use_karras_sigmas": True}, 250, "terminal-snr repeated-steps"),
-        ("FlowMatchEulerDiscrete", {}, 20, "no-training-table"),
+        ("FlowMatchEulerDiscrete", {}, 20, "no-training-table scheduler-grid"),
     ],
 )
 def test_findings(name: str, settings: dict[str, Any], steps: int, expected: str) -> None:
