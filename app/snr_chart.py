@@ -113,8 +113,8 @@ class SnrChart:
 
     def _names(self) -> Iterator[dict[str, Any]]:
         def name(key: str, ink: str, x: float, y: float, anchor: str) -> dict[str, Any]:
-            dx, dy = (4 if "left" in anchor else -4), (2 if "bottom" in anchor else -2)
-            band = colour(f"{REGIMES[regime_index(np.log(y) + dy / 4)]}-band")
+            dx, dy = (4 if "left" in anchor else -4), (-1 if "bottom" in anchor else 1)
+            band = colour(f"{REGIMES[regime_index(np.log(y) - dy / 2)]}-band")
             spot = {"x": x, "y": y, "anchor": anchor, "dx": dx, "dy": dy}
             return {"text": f"{{{{{key}}}}}", "colour": colour(ink), "band": band} | spot
 

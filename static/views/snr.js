@@ -22,7 +22,7 @@ defineView("snr", (ui) => {
       text: ui.text(above ? "above" : "below", { snr: shown }),
       anchor: `${above ? "top" : "bottom"}_${t < 0.5 ? "left" : "right"}`,
       dx: t < 0.5 ? 10 : -10,
-      dy: above ? -3 : 3,
+      dy: above ? 3 : -3,
     });
   }
 
