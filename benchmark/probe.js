@@ -12,18 +12,18 @@
   const probe = (window.probe = {
     inputs: [],
     frames: [],
-    /** The log, once `plots` plots and the numbers have changed and then nothing has for `quiet` ms. */
-    async settled(plots, quiet) {
+    /** The log, once `plots` plots and, if asked, the `numbers` have changed and then nothing has for `quiet` ms. */
+    async settled({ plots, numbers, quiet }) {
       const deadline = performance.now() + 20_000;
       while (performance.now() < deadline) {
         await new Promise((resolve) => setTimeout(resolve, quiet / 3));
         const { inputs, frames } = probe;
         const drawn = new Set(frames.flatMap((frame) => frame.plots)).size >= plots;
-        if (!drawn || !frames.some((frame) => frame.text) || frameAsked || inFrame) continue;
+        if (!drawn || (numbers && !frames.some((frame) => frame.text)) || frameAsked || inFrame) continue;
         if (performance.now() - frames.at(-1).end < quiet) continue;
         return { inputs: inputs.splice(0), frames: frames.splice(0) };
       }
-      throw new Error(`the page never showed new numbers and ${plots} redrawn plot(s)`);
+      throw new Error(`the page did not redraw ${plots} plot(s) or did not show new numbers`);
     },
   });
 

@@ -48,8 +48,9 @@ def opened(browser: Browser, url: str) -> Iterator[tuple[Page, Log]]:
         yield page, settled(page, quiet=700)
 
 
-def settled(page: Page, plots: int = 1, quiet: int = 100) -> Log:
-    return cast(Log, page.evaluate(f"probe.settled({plots}, {quiet})"))
+def settled(page: Page, *, plots: int = 1, numbers: bool = True, quiet: int = 100) -> Log:
+    wanted = {"plots": plots, "numbers": numbers, "quiet": quiet}
+    return cast(Log, page.evaluate("wanted => probe.settled(wanted)", wanted))
 
 
 def input_to_paint(log: Log) -> float:

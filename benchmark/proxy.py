@@ -1,6 +1,7 @@
 """A TCP relay on loopback. Below HTTP, its delay and its count apply to websockets and compression alike."""
 
 import asyncio
+import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from threading import Thread
@@ -18,13 +19,15 @@ class Proxy:
     def running(self) -> Iterator["Proxy"]:
         """In a thread of its own, since Playwright's calls block this one."""
         loop, stop = asyncio.new_event_loop(), asyncio.Event()
-        listener = loop.run_until_complete(asyncio.start_server(self._connect, HOST, 0))
-        self.url = self._server._replace(port=listener.sockets[0].getsockname()[1]).url
+        listener = socket.create_server((HOST, 0))
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or small messages wait 40 ms more
+        self.url = self._server._replace(port=listener.getsockname()[1]).url
 
         def relay() -> None:
             with asyncio.Runner(loop_factory=lambda: loop) as runner:
+                server = runner.run(asyncio.start_server(self._connect, sock=listener))
                 runner.run(stop.wait())
-                listener.close()
+                server.close()
 
         thread = Thread(target=relay)
         thread.start()
@@ -41,8 +44,13 @@ class Proxy:
 
     async def _pass(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         later = asyncio.get_running_loop().call_later
+
+        def deliver(chunk: bytes) -> None:
+            if not writer.is_closing():
+                writer.write(chunk)
+
         with suppress(ConnectionError):
             while chunk := await reader.read(1 << 20):
                 self.bytes += len(chunk)
-                later(self._one_way, writer.write, chunk)
+                later(self._one_way, deliver, chunk)
         later(self._one_way, writer.close)

@@ -48,16 +48,17 @@ def _pressed(control: Locator, kind: str = "") -> float:
         "checkbox": ["Space"],
     }.get(kind, ["ArrowUp"])
     page = control.page
+    numbers = kind != "select"  # another dataset, or a schedule much like the last, may change a plot alone
     control.focus()
     if control.input_value() == control.get_attribute("max"):
         keys.reverse()
     elif not control.input_value():  # a menu's prompt cannot be chosen again
         page.keyboard.press(keys[0])
-        settled(page)
+        settled(page, numbers=numbers)
     times = []
     for press in range(PRESSES):
         page.keyboard.press(keys[press % len(keys)])
-        times.append(input_to_paint(settled(page)))
+        times.append(input_to_paint(settled(page, numbers=numbers)))
     return median(times)
 
 

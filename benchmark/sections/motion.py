@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 
-from playwright.sync_api import Page
+from playwright.sync_api import CDPSession, Page
 
 from ..probe import Log, chromium, opened, settled
 from ..servers import BASELINE, PRODUCT, serving
@@ -11,7 +11,7 @@ from ..table import Row, amount, at_most
 
 SECONDS = 3
 SLOWDOWN = 4
-PIXELS_A_SECOND = 100
+PIXELS_A_SECOND = 120
 BACKLOG_FRAMES = 3  # the one under way, the one with the last move, and one of slack
 
 
@@ -33,12 +33,14 @@ def measure() -> Iterator[Row]:
     yield at_most(title, _lag(ours), "ms", limit, f"{BASELINE}: {amount(_lag(theirs), 'ms')}")
 
 
-def _throttle(page: Page, slowdown: int) -> None:
-    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+def _throttled(page: Page, slowdown: int) -> CDPSession:
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+    return devtools
 
 
 def _played(page: Page, slowdown: int) -> Log:
-    _throttle(page, slowdown)
+    _throttled(page, slowdown)
     page.locator("#snr [data-play]").focus()
     page.keyboard.press("Enter")
     page.wait_for_timeout(1000 * SECONDS)
@@ -47,17 +49,23 @@ def _played(page: Page, slowdown: int) -> Log:
 
 
 def _dragged(page: Page) -> Log:
-    """The pointer's place follows the clock, so that like a hand it does not slow down for the page."""
+    """The page gets a move for each frame, at a place that follows the clock as a hand's does."""
     box = page.get_by_role("slider").first.bounding_box()
     assert box
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    _throttle(page, SLOWDOWN)
-    page.mouse.move(x, y)
-    page.mouse.down()
+    devtools = _throttled(page, SLOWDOWN)
     start = time.perf_counter()
-    while (elapsed := time.perf_counter() - start) < SECONDS:
-        page.mouse.move(x - PIXELS_A_SECOND * elapsed, y)
-    page.mouse.up()
+
+    def mouse(action: str) -> None:
+        # Playwright's own mouse would wait for the page several times in each move.
+        place = {"x": x - PIXELS_A_SECOND * (time.perf_counter() - start), "y": y}
+        event = {"type": f"mouse{action}", "button": "left", "buttons": 1, "clickCount": 1}
+        devtools.send("Input.dispatchMouseEvent", event | place)
+
+    mouse("Pressed")
+    while time.perf_counter() - start < SECONDS:
+        mouse("Moved")
+    mouse("Released")
     return settled(page, plots=2, quiet=1500)
 
 
