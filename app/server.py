@@ -1,9 +1,11 @@
 """The web server: live sessions at /, the file host at /embed/VIEW, and /healthz."""
 
 import asyncio
+import ctypes
 import gzip
 import hashlib
 import logging
+import platform
 from collections.abc import Awaitable, Callable
 from functools import cache
 from pathlib import Path
@@ -16,6 +18,7 @@ from bokeh.util.token import generate_session_id
 from panel.io.application import Application
 from panel.io.resources import DIST_DIR, Resources
 from panel.io.server import get_server, server_html_page_for_session
+from tornado.ioloop import PeriodicCallback
 from tornado.web import HTTPError, RequestHandler, StaticFileHandler
 
 from . import file_host
@@ -115,6 +118,12 @@ class _Health(RequestHandler):
     head = get
 
 
+def _return_memory() -> None:
+    """glibc keeps what closed sessions have freed until it is told to hand it back."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 async def warm_up() -> None:
     """Builds the opening view, so that the first visitor does not wait for it."""
     await _embed(VIEWS[0])
@@ -141,4 +150,5 @@ def listen(port: int, address: str) -> int:
     # As `extra_patterns` these would come after Bokeh's own route for /static/, and never be reached.
     server._tornado.add_handlers(".*", routes)
     server.start()
+    PeriodicCallback(_return_memory, 30_000).start()
     return server.port or port

@@ -68,6 +68,7 @@ def _named(*, trained: bool = True, **knobs: Knob) -> Callable[[Callable[..., Ar
 
 _DDPM_BETAS = {"beta_start": Knob(1e-4, 1e-5, 2e-3, 1e-5), "beta_end": Knob(0.02, 0.002, 0.05, 0.001)}
 _LDM_BETAS = {"beta_start": Knob(85e-5, 1e-5, 2e-3, 1e-5), "beta_end": Knob(0.012, 0.002, 0.05, 0.001)}
+_QUADRATURE = np.polynomial.legendre.leggauss(5)
 _OFFSET = Knob(0.008, 0.0, 0.2, 0.001)
 
 
@@ -75,7 +76,7 @@ _OFFSET = Knob(0.008, 0.0, 0.2, 0.001)
 def linear(t: Array, beta_start: float, beta_end: float) -> Array:
     """Ho et al. 2020 in continuous time: ln ᾱ = T·∫₀ᵗ ln(1 − β(s)) ds, with β linear in s."""
     # Quadrature is exact to rounding here, whereas the closed form cancels near t = 0.
-    nodes, weights = np.polynomial.legendre.leggauss(5)
+    nodes, weights = _QUADRATURE
     betas = beta_start + (beta_end - beta_start) * np.multiply.outer(t, (nodes + 1) / 2)
     return conversions.from_log_alpha_bar(STEPS * t * (np.log1p(-betas) @ weights) / 2)
 

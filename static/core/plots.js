@@ -6,6 +6,9 @@ export async function mountPlot(element, figure, { text, recolour }) {
   const views = await Bokeh.embed.embed_item(JSON.parse(json), element);
   const [view] = views;
   view.el.inert = true; // or its event layer would be a tab stop, and would ignore touch-action
+  // The borders are fixed, so Bokeh need not measure every tick label again before each paint.
+  const checkLayout = view["_invalidate_layout_if_needed"]?.bind(view);
+  view["_invalidate_layout_if_needed"] = () => view["_needs_layout"] && checkLayout();
   const { document: bokehDocument } = view.model;
   const sources = new Map([...bokehDocument.all_models].map((model) => [model.name, model]));
   return {

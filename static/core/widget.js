@@ -92,6 +92,8 @@ export function mountWidget(container, { shell, pieces: firstPieces }, initial, 
     redraw();
   });
   listenToControls(root, store, fields);
+  // At once, so that the work is done while the next frame is still to come.
+  for (const type of ["input", "change"]) root.addEventListener(type, update);
   darkScreen.addEventListener("change", redraw);
 
   return {
