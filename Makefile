@@ -15,7 +15,7 @@ lint: .venv/requirements-dev.installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy schedules app benchmark
-	$(BIN)/oxlint --deny-warnings static
+	$(BIN)/oxlint --deny-warnings static benchmark
 	$(BIN)/hadolint Dockerfile
 
 bench: .venv/requirements-dev.installed

@@ -150,5 +150,5 @@ def listen(port: int, address: str) -> int:
     # As `extra_patterns` these would come after Bokeh's own route for /static/, and never be reached.
     server._tornado.add_handlers(".*", routes)
     server.start()
-    PeriodicCallback(_return_memory, 30_000).start()
+    PeriodicCallback(_return_memory, 10_000).start()
     return server.port or port

@@ -15,7 +15,8 @@ from ..table import Row, amount, at_most
 from ..visitor import Visitor, fetch
 
 VISITORS = 300
-EXPIRY_SECONDS = (DEFAULT_UNUSED_LIFETIME_MS + DEFAULT_CHECK_UNUSED_MS) / 1000 + 3
+# Until Bokeh has dropped the sessions, and the server has then handed their memory back.
+EXPIRY_SECONDS = (DEFAULT_UNUSED_LIFETIME_MS + DEFAULT_CHECK_UNUSED_MS) / 1000 + 15
 
 
 def measure() -> Iterator[Row]:
@@ -51,10 +52,9 @@ async def _waves(server: Server) -> list[Row]:
     left = server.megabytes()
     [second_row, _], second = await _wave("on live sessions, second wave", live, server)
     all_leave()
-    # Python keeps freed memory for reuse, so the sign of its return is that the next wave needs no more.
     course = f"empty {empty:.0f}, first wave {first:.0f}, all gone {left:.0f}, second wave {second:.0f} MB"
-    growth = at_most("memory added by the second wave", second - first, "MB", (first - empty) / 4, course)
-    return [*embed_rows, *first_rows, second_row, growth]
+    held = at_most("memory still held after they leave", left - empty, "MB", (first - empty) / 4, course)
+    return [*embed_rows, *first_rows, second_row, held]
 
 
 async def _wave(place: str, visit: Callable[[], Awaitable[None]], server: Server) -> tuple[list[Row], float]:
