@@ -85,12 +85,10 @@ def _error_figure() -> Plot:
     plot = figure((1.6, 400), (3e-4, 3), log="xy")
     axis(plot, "below", (2, 5, 10, 20, 50, 100, 250), "{{readout.calls}}")
     axis(plot, "left", [10**-power for power in range(8)], powers=True)
-    layer(
-        plot,
-        MultiLine(xs="x", ys="y", line_color="colour", line_width="width", line_dash="dash"),
-        name="errors",
+    moving(
+        plot, "errors", MultiLine(xs="x", ys="y", line_color="colour", line_width="width", line_dash="dash")
     )
-    layer(plot, words(None, anchor="top_right"), name="names")
+    moving(plot, "names", words(None, anchor="top_right"))
     moving(plot, "marker", Scatter(x="x", y="y", size=11, fill_color="colour", line_color=colour("paper")))
     return plot
 

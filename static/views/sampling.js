@@ -20,7 +20,8 @@ defineView("sampling", (ui) => {
       dash: dashes.map(([dash]) => dash),
     });
     const { x_range, y_range } = error.view.model;
-    y_range.start = Math.min(...grids.flatMap((grid) => experiments[grid].errors.y)) / 3;
+    const least = Math.min(...grids.flatMap((grid) => experiments[grid].errors.y));
+    y_range.start = 0.7 * 10 ** Math.floor(Math.log10(least));
     error.set("names", {
       x: x_range.end,
       y: grids.map((_, i) => y_range.end * (y_range.start / y_range.end) ** (0.1 * i + 0.02)),
