@@ -41,7 +41,10 @@ export function createPieces(initial, fields, host, onArrival) {
       if (known.has(key)) return async () => known.get(key);
       return host.ask ? async () => (await askFor([key]))[key] : null;
     },
-    progress: (values) => 1 - missing(needed(values)).length / (needed(values).length + 1),
+    progress(values) {
+      const keys = [values.view, ...needed(values)];
+      return keys.filter((key) => known.has(key)).length / keys.length;
+    },
     forget(schedule) {
       for (const key of known.keys()) if (key.split("/").includes(schedule)) known.delete(key);
     },
