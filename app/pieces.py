@@ -1,6 +1,6 @@
 """A view as pieces of JSON, each computed when first asked for.
 
-The key "sampling" is that view's layout, and "sampling/runs/cosine/ring" is one result of one of its tables.
+The key "sampling" is that view's layout, and "sampling/strided/cosine/ring" is a result of one of its tables.
 """
 
 import json

@@ -35,7 +35,13 @@ function blend(pixels, at, { offsets, alphas }, [red, green, blue]) {
 export function createCloud(plot, colour, radius, opacity) {
   const inks = new Map();
   const ink = (group) => {
-    if (!inks.has(group)) inks.set(group, colour(`cluster-${group}`).match(/\w\w/g).map((x) => parseInt(x, 16)));
+    if (!inks.has(group))
+      inks.set(
+        group,
+        colour(`cluster-${group}`)
+          .match(/\w\w/g)
+          .map((x) => parseInt(x, 16)),
+      );
     return inks.get(group);
   };
   let canvas = {};

@@ -28,9 +28,14 @@ export function listenToControls(root, store, fields) {
 /** The menu of schedules gains the visitor's own: a file, or a named one with other parameters. */
 function offerOwnSchedules(menu, { schedule, file }, text) {
   const own = [file && "file", schedule.includes(":") && schedule].filter(Boolean);
-  const options = own.map((value) => new Option(`${scheduleName(value, file, text)} ${value.split(":")[1] ?? ""}`.trim(), value));
+  const options = own.map(
+    (value) => new Option(`${scheduleName(value, file, text)} ${value.split(":")[1] ?? ""}`.trim(), value),
+  );
   const before = [...menu.querySelectorAll(".own")];
-  if (String(before.map((option) => option.value + option.text)) === String(options.map((o) => o.value + o.text))) {
+  if (
+    String(before.map((option) => option.value + option.text)) ===
+    String(options.map((o) => o.value + o.text))
+  ) {
     return;
   }
   for (const option of before) option.remove();
@@ -70,7 +75,10 @@ export function showControls(controls, values, fields, text) {
 /** Runs a field to its end. Any other change of that field, or of the view, pauses it. */
 export function attachPlayer(button, store, fields) {
   const field = button.dataset.play;
-  const { bounds: [low, high], step } = fields[field];
+  const {
+    bounds: [low, high],
+    step,
+  } = fields[field];
   let run = null;
   const setRun = (next) => {
     run = next;

@@ -8,7 +8,11 @@ export function written(runs) {
     let digits = 0;
     return differences.map((difference) => `${(digits += difference) / 10 ** decimals}${exponent}`);
   };
-  if (!unpacked.has(runs)) unpacked.set(runs, runs.flatMap((run) => (Array.isArray(run) ? expand(run) : run)));
+  if (!unpacked.has(runs))
+    unpacked.set(
+      runs,
+      runs.flatMap((run) => (Array.isArray(run) ? expand(run) : run)),
+    );
   return unpacked.get(runs);
 }
 

@@ -10,7 +10,7 @@ export function gaussianNoise(side, seed) {
     state ^= state << 5;
     return state / 2 ** 31;
   };
-  for (let i = 0; i < values.length; ) {
+  for (let i = 0; i < values.length;) {
     const u = uniform();
     const v = uniform();
     const square = u * u + v * v;

@@ -4,7 +4,9 @@ export function attachHeader(root, store) {
   tabs.forEach((tab, index) => {
     tab.addEventListener("click", () => store.set({ view: tab.value }));
     tab.addEventListener("keydown", (event) => {
-      const next = { ArrowLeft: index - 1, ArrowRight: (index + 1) % tabs.length, Home: 0, End: -1 }[event.key];
+      const next = { ArrowLeft: index - 1, ArrowRight: (index + 1) % tabs.length, Home: 0, End: -1 }[
+        event.key
+      ];
       if (next === undefined) return;
       event.preventDefault();
       tabs.at(next).focus();

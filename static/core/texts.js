@@ -1,6 +1,9 @@
 const superscript = (digits) => digits.replace(/./g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit] ?? "⁻");
 const inProse = (value) =>
-  String(value).replace(/^([\d.]+)e(-?\d+)$/, (_, mantissa, exponent) => `${mantissa}·10${superscript(exponent)}`);
+  String(value).replace(
+    /^([\d.]+)e(-?\d+)$/,
+    (_, mantissa, exponent) => `${mantissa}·10${superscript(exponent)}`,
+  );
 
 /**
  * Looks "a.b" up in the first section that has it. "{x}" in a text takes a value,
@@ -9,10 +12,15 @@ const inProse = (value) =>
 export function createTexts(lang, ...sections) {
   const plurals = new Intl.PluralRules(lang);
   const find = (key) =>
-    sections.map((section) => key.split(".").reduce((node, part) => node?.[part], section[lang])).find(Boolean);
+    sections
+      .map((section) => key.split(".").reduce((node, part) => node?.[part], section[lang]))
+      .find(Boolean);
   return (key, values = {}) =>
-    (find(key) ?? key.split(".").at(-1)).replace(/\{(\w+)(?::(\w+))?\}/g, (_, name, unit) =>
-      inProse(values[name]) + (unit ? `\u00a0${find(`unit.${unit}.${plurals.select(Number(values[name]))}`)}` : ""),
+    (find(key) ?? key.split(".").at(-1)).replace(
+      /\{(\w+)(?::(\w+))?\}/g,
+      (_, name, unit) =>
+        inProse(values[name]) +
+        (unit ? `\u00a0${find(`unit.${unit}.${plurals.select(Number(values[name]))}`)}` : ""),
     );
 }
 

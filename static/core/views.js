@@ -33,7 +33,10 @@ export function openView(panel, layout, widget) {
     const palette = shell.palette[theme];
     const swaps = new Map(Object.entries(shell.palette.light).map(([name, hex]) => [hex, palette[name]]));
     const style = { text, recolour: (hex) => swaps.get(hex) ?? hex };
-    const mountOne = async (box) => [box.dataset.plot, await mountPlot(box, layout.figures[box.dataset.plot], style)];
+    const mountOne = async (box) => [
+      box.dataset.plot,
+      await mountPlot(box, layout.figures[box.dataset.plot], style),
+    ];
     const plots = Object.fromEntries(await Promise.all(all("[data-plot]").map(mountOne)));
     const listeners = new AbortController();
     const refresh = () => {
@@ -42,7 +45,16 @@ export function openView(panel, layout, widget) {
     };
     for (const plot of Object.values(plots)) plot.onResize(refresh);
     const colour = (name) => palette[name.split(":")[0]] ?? palette.other;
-    const ui = { ...widget, ...outputs(form, text), form, plots, text, colour, refresh, signal: listeners.signal };
+    const ui = {
+      ...widget,
+      ...outputs(form, text),
+      form,
+      plots,
+      text,
+      colour,
+      refresh,
+      signal: listeners.signal,
+    };
     mounted = { look, text, colour, plots, listeners, draw: scripts[panel.id](ui) };
     mounting = false;
     refresh();
@@ -86,7 +98,13 @@ function outputs(form, text) {
     note(heading, bodies, values, name = "note") {
       const note = find(`[data-note="${name}"]`);
       write(note.firstElementChild, text(heading, values));
-      write(note.lastElementChild, bodies.filter(Boolean).map((key) => text(key, values)).join(" "));
+      write(
+        note.lastElementChild,
+        bodies
+          .filter(Boolean)
+          .map((key) => text(key, values))
+          .join(" "),
+      );
       return note;
     },
   };

@@ -26,7 +26,14 @@ export function mountWidget(container, { shell, pieces: firstPieces }, initial, 
   const darkScreen = matchMedia("(prefers-color-scheme: dark)");
   const browserLang = navigator.languages.map((tag) => tag.split("-")[0]).find((tag) => tag in shell.texts);
   const fetchAhead = throttled(() => pieces.fetch(store.values, true), 30);
-  const context = { shell, store, fields, host, redraw, request: (name) => pieces.request(store.values, name) };
+  const context = {
+    shell,
+    store,
+    fields,
+    host,
+    redraw,
+    request: (name) => pieces.request(store.values, name),
+  };
   const views = {};
   let pageTheme = null;
   let framed = { key: null };
@@ -67,7 +74,7 @@ export function mountWidget(container, { shell, pieces: firstPieces }, initial, 
     else if (views[values.view].isDrawn) fetchAhead();
   }
 
-  /** However many changes come in a frame, it is drawn once, so there is never a backlog. */
+  /** However many changes come in a frame, it is painted once, so there is never a backlog. */
   function redraw() {
     if (scheduled) return;
     scheduled = true;

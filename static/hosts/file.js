@@ -17,7 +17,10 @@ function themeOf(textColor) {
 
 if (window !== parent) {
   const tellParent = (message) => {
-    parent.postMessage({ type, height: Math.ceil(widget.root.getBoundingClientRect().height), ...message }, "*");
+    parent.postMessage(
+      { type, height: Math.ceil(widget.root.getBoundingClientRect().height), ...message },
+      "*",
+    );
   };
   addEventListener("message", ({ source, data }) => {
     if (source !== parent || data?.type !== type) return;

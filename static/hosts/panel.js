@@ -24,7 +24,10 @@ export function render({ model, el, view }) {
     return answer.finally(() => answers.delete(id));
   }
 
-  const widget = mountWidget(el, JSON.parse(model.payload), model.values, { ask, wholePage: model.whole_page });
+  const widget = mountWidget(el, JSON.parse(model.payload), model.values, {
+    ask,
+    wholePage: model.whole_page,
+  });
   const sendSoon = throttled(sendChanges, 100);
   widget.store.subscribe((changes, fromPython) => {
     if (fromPython) return;

@@ -10,7 +10,9 @@ defineView("budget", (ui) => {
     density.set("area", { x, y: information });
     density.set("steps", { x: [x], y: [steps], colour: tint });
     const peaks = [steps, information].map((curve) => curve.indexOf(Math.max(...curve)));
-    const sides = peaks.map((peak) => ["right", "center", "center", "left"][Math.floor((4 * peak) / x.length)]);
+    const sides = peaks.map(
+      (peak) => ["right", "center", "center", "left"][Math.floor((4 * peak) / x.length)],
+    );
     density.set("names", {
       x: peaks.map((peak) => x[peak]),
       y: [Math.min(steps[peaks[0]], 0.9), information[peaks[1]] / 2],

@@ -38,7 +38,8 @@ function attachReading(ui, limit) {
     ui.refresh();
   }
 
-  const pasted = () => (find("textarea").value.trim() ? new File([find("textarea").value], text("pasted")) : null);
+  const pasted = () =>
+    find("textarea").value.trim() ? new File([find("textarea").value], text("pasted")) : null;
   acceptFiles(ui, send);
   show.addEventListener("click", () => send(pasted() ?? lastFiles.get(form)), { signal });
   for (const option of [kind, tokens, flow_grid]) {
@@ -52,7 +53,8 @@ function attachKnobs({ form, store, signal }) {
   for (const [{ dataset }, moved] of knobs) {
     const spell = () => {
       const tuned = knobs.filter(
-        ([row, input]) => row.dataset.knob === dataset.knob && input.valueAsNumber !== Number(input.defaultValue),
+        ([row, input]) =>
+          row.dataset.knob === dataset.knob && input.valueAsNumber !== Number(input.defaultValue),
       );
       const settings = tuned.map(([, input]) => `${input.name}=${input.value}`).join(",");
       store.set({ schedule: settings ? `${dataset.knob}:${settings}` : dataset.knob });
@@ -103,7 +105,8 @@ defineView("inspect", (ui) => {
   return (state, { lesson, overview, grid }, changed) => {
     showKnobs(state.schedule);
     for (const name of ["kind", "tokens", "flow_grid"]) {
-      ui.form.elements[name].parentElement.hidden = !ui.find(".problem").textContent && !overview.options.includes(name);
+      ui.form.elements[name].parentElement.hidden =
+        !ui.find(".problem").textContent && !overview.options.includes(name);
     }
     maxBytes = lesson.max_bytes;
     if (changed("overview")) {

@@ -43,9 +43,14 @@ defineView("resolution", (ui) => {
   }
 
   acceptFiles(ui, (file) => {
-    const say = (key) => write(ui.find(".problem"), key && ui.text(key, { name: file.name, limit: MAX_MEGABYTES }));
+    const say = (key) =>
+      write(ui.find(".problem"), key && ui.text(key, { name: file.name, limit: MAX_MEGABYTES }));
     if (file.size > MAX_MEGABYTES * 1e6) say("too_large");
-    else show(file).then(() => say(""), () => say("unreadable"));
+    else
+      show(file).then(
+        () => say(""),
+        () => say("unreadable"),
+      );
   });
 
   return (state, { photograph, levels }, changed) => {
@@ -57,10 +62,20 @@ defineView("resolution", (ui) => {
     // Averaging raises the SNR by just what the shift takes away.
     const averaged = shifted ? plain.raised : levels[side].raised;
 
-    if (changed("levels", "side", "shifted")) drawCurve(chart, applied.curve, state, applied === plain ? null : plain.curve);
-    chart.set("marker", { x: slider.valueAsNumber, ...onAxis(chart, applied.height[index]), colour: state.tint });
+    if (changed("levels", "side", "shifted"))
+      drawCurve(chart, applied.curve, state, applied === plain ? null : plain.curve);
+    chart.set("marker", {
+      x: slider.valueAsNumber,
+      ...onAxis(chart, applied.height[index]),
+      colour: state.tint,
+    });
     const facts = { ...levels[side], side, base, small: now(plain.raised.snr), averaged: now(averaged.snr) };
-    ui.readouts({ shift: facts.shift, small: facts.small, averaged: facts.averaged, crossing: applied.crossing ?? ui.text("never") });
+    ui.readouts({
+      shift: facts.shift,
+      small: facts.small,
+      averaged: facts.averaged,
+      crossing: applied.crossing ?? ui.text("never"),
+    });
     const atEnd = { "∞": "no_noise", 0: "no_signal" }[facts.small];
     const story = side === base ? "same" : (atEnd ?? (shifted ? "with_shift" : "without_shift"));
     ui.note(`${story}.heading`, [`${story}.body`], facts);
@@ -72,7 +87,8 @@ defineView("resolution", (ui) => {
     const picture = pictures.get(ui.form);
     const paint = (name, size, epsilon, { signal, noise }) => {
       write(canvas(name).previousElementSibling, ui.text(`${name}.caption`, facts));
-      if (picture) paintMix(canvas(name), picture, picture.at[size], epsilon(), Number(now(signal)), Number(now(noise)));
+      if (picture)
+        paintMix(canvas(name), picture, picture.at[size], epsilon(), Number(now(signal)), Number(now(noise)));
     };
     canvas("large").classList.toggle("large", side > 2 * base);
     paint("small", base, () => noiseOf(base, base).full, plain.raised);

@@ -10,7 +10,11 @@ defineView("sampling", (ui) => {
 
   function drawErrors(experiments, { grid: chosen, tint }) {
     const grids = Object.keys(experiments);
-    const dashes = [["solid", "───"], ["dashed", "– – –"], ["dotted", "· · · ·"]];
+    const dashes = [
+      ["solid", "───"],
+      ["dashed", "– – –"],
+      ["dotted", "· · · ·"],
+    ];
     const colour = grids.map((grid) => (grid === chosen ? tint : ui.colour("muted")));
     error.set("errors", {
       x: grids.map((grid) => experiments[grid].errors.x),

@@ -25,7 +25,7 @@ def test_the_python_examples():
 def test_the_command_examples(command, excerpt, tmp_path):
     program, *arguments = shlex.split(command)
     run = [Path(sys.executable).with_name(program), *arguments]
-    assert excerpt in subprocess.check_output(run, cwd=tmp_path, encoding="utf-8")
+    assert excerpt.removesuffix("…") in subprocess.check_output(run, cwd=tmp_path, encoding="utf-8")
 
 
 def test_links_between_the_pages_lead_somewhere():
