@@ -16,15 +16,14 @@ _NAMES = (
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 )
-_INSTALLERS = (
-    [sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"],
-    ["sh", "-c", "apt-get update -qq && apt-get install -y -qq chromium"],
-)
+_APT = ["sh", "-c", "apt-get update -qq && apt-get install -y -qq chromium"]
+_PLAYWRIGHT = [sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"]
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
 def launch(playwright: Playwright, *flags: str) -> Browser:
-    installers = list(_INSTALLERS)
+    # The system's package comes first where it can be had, as it brings the libraries that Chromium needs.
+    installers = [_APT, _PLAYWRIGHT] if shutil.which("apt-get") and os.geteuid() == 0 else [_PLAYWRIGHT]
     while not (path := _find(playwright)):
         if not installers:
             raise RuntimeError("No Chromium was found or could be installed. Install one, or set CHROMIUM.")
