@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Any
 
-from schedules import LEVELS, REGIMES, Schedule
+from schedules import LESSON, LEVELS, REGIMES, Schedule, get
 from schedules.notation import number, percent
 
 from . import markup as html
@@ -16,6 +16,10 @@ def budget_table() -> str:
     key = (html.text(f"band.{regime}", "li", f'style="--tint:var(--{regime})"') for regime in REGIMES)
     table = f'<table class="budget"><thead><tr>{head}</tr></thead><tbody></tbody></table>'
     return f'{table}<ul class="key">{"".join(key)}</ul>'
+
+
+def lesson_rows() -> dict[str, Any]:
+    return {name: budget_row(get(name)) for name in LESSON}
 
 
 def budget_row(schedule: Schedule) -> dict[str, Any]:

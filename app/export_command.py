@@ -13,7 +13,7 @@ from schedules import load
 
 from . import file_host
 from .assets import LANGUAGES, catalogue, read
-from .inspect_command import add_reading_options
+from .inspect_command import add_reading_options, reading_options
 from .state import FIELDS, State, describe
 from .views import VIEWS
 
@@ -66,8 +66,7 @@ def _state(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> St
             low, high = describe(field)["bounds"]
             parser.error(f"--{field} must be from {low} to {high}, not {value}")
     if arguments.schedule is not None:
-        options = {name: getattr(arguments, name) for name in ("kind", "tokens", "flow_grid")}
-        source = load(arguments.schedule, **options)
+        source = load(arguments.schedule, **reading_options(arguments))
         if source.kind == "named":
             state.schedule = source.name
         else:

@@ -70,17 +70,14 @@ def style_axis(axis: Any, ticks: Iterable[float], label: str = "") -> Any:
     return axis
 
 
-def axis(
-    plot: Plot, side: Any, ticks: Iterable[float], label: str = "", *, powers: bool = False, grid: bool = True
-) -> None:
+def axis(plot: Plot, side: Any, ticks: Iterable[float], label: str = "", *, powers: bool = False) -> None:
     """`powers` writes the ticks of a logarithmic axis as powers of ten."""
     made = style_axis(LogAxis() if powers else LinearAxis(), ticks, label)
     if not powers:
         made.major_label_overrides = {tick: f"{tick:g}".replace("-", "−") for tick in made.ticker.ticks}
     plot.add_layout(made, side)
-    if grid:
-        lines: Any = {"grid_line_color": colour("muted"), "grid_line_alpha": 0.11}
-        plot.add_layout(Grid(dimension=0 if side == "below" else 1, ticker=made.ticker, **lines))
+    lines: Any = {"grid_line_color": colour("muted"), "grid_line_alpha": 0.11}
+    plot.add_layout(Grid(dimension=0 if side == "below" else 1, ticker=made.ticker, **lines))
 
 
 def layer(
@@ -106,7 +103,7 @@ def moving(plot: Plot, name: str, glyph: Any) -> None:
     layer(plot, glyph, name=name, level="overlay")
 
 
-def words(ink: str | None = "muted", **style: Any) -> Text:
+def words(ink: str | None, **style: Any) -> Text:
     """Labels from the columns x, y and text; with no `ink`, in the colours of the column "colour"."""
     font: dict[str, Any] = {
         f"text_{key}": value(setting) for key, setting in _text_style(ink or "ink").items()

@@ -4,7 +4,7 @@ import argparse
 import json
 import sys
 from contextlib import suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from schedules import NAMED, load, read
 from schedules.reading import FLOW_GRIDS, KINDS, MAX_BYTES, TOKENS
@@ -42,8 +42,12 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {"kind": arguments.kind, "tokens": arguments.tokens, "flow_grid": arguments.flow_grid}
+
+
 def _run(arguments: argparse.Namespace) -> None:
-    options = {"kind": arguments.kind, "tokens": arguments.tokens, "flow_grid": arguments.flow_grid}
+    options = reading_options(arguments)
     if arguments.source == "-":
         source = read(sys.stdin.buffer.read(MAX_BYTES + 1), "stdin", **options)
     else:

@@ -9,6 +9,7 @@ from bokeh.models import HSpan, LinearAxis, LinearScale, MultiLine, Plot, Quad, 
 
 from schedules import LESSON, LEVELS, REGIMES, Schedule, get
 from schedules.conversions import Array
+from schedules.notation import number
 from schedules.regimes import regime_index
 
 from .figures import (
@@ -34,6 +35,12 @@ _NAME_PLACES = {
     "quadratic": (0.6, "bottom_left"),
 }
 _FLAG_TIME, _FLAG_SNR = 0.36, 200
+
+
+def crossing_text(schedule: Schedule) -> str | None:
+    """The readout of where SNR = 1, or None if it never is."""
+    crossing = schedule.crossing()
+    return None if crossing is None else number(crossing)
 
 
 @dataclass(frozen=True)
@@ -81,6 +88,13 @@ class SnrChart:
             "crossing": None if crossing is None else {"x": round(crossing, 4), "y": LEVELS[0]},
             "name": None if schedule.name in LESSON else self._flag(schedule),
         }
+
+    def add_marker(self, plot: Plot, size: int) -> None:
+        """A layer for the point at the chosen t."""
+        dot = Scatter(
+            x="x", y="y", marker="marker", size=size, fill_color="colour", line_color=colour("paper")
+        )
+        moving(plot, "marker", dot)
 
     def add_nodes(self, plot: Plot) -> None:
         """A layer for a sampler's network calls, which the page fills from `nodes`."""

@@ -4,13 +4,13 @@ from typing import Any
 
 import param
 
-from schedules import NAMED, Schedule, load
+from schedules import NAMED, Schedule
 from schedules.datasets import DATASETS
 from schedules.experiments.learning import ITERATIONS
 from schedules.experiments.resolution import BASE_SIDE
 from schedules.experiments.sampling import GRIDS, STEP_COUNTS
 from schedules.named import get
-from schedules.source import Source
+from schedules.source import USUAL_STEPS, Source, from_named
 
 from .assets import LANGUAGES
 from .palette import THEMES
@@ -34,7 +34,7 @@ class State(param.Parameterized):
     schedule = _ScheduleName(default="linear", doc="a name such as cosine or flow:shift=5")
     t = param.Number(default=0.5, bounds=(0, 1), step=0.001, doc="the time, from 0 (data) to 1 (noise)")
     dataset = param.Selector[str](objects=list(DATASETS), doc="the data")
-    steps = param.Integer(default=20, bounds=(1, STEP_COUNTS[-1]), doc="sampling steps")
+    steps = param.Integer(default=USUAL_STEPS, bounds=(1, STEP_COUNTS[-1]), doc="sampling steps")
     grid = param.Selector[str](objects=list(GRIDS), doc="where the sampler puts its steps")
     side = param.Selector[int](
         default=SIDES[-1], objects=list(SIDES), doc="the large picture's side in pixels"
@@ -56,7 +56,7 @@ class State(param.Parameterized):
     def source_of(self, name: str) -> Source:
         if name == FILE and self.file:
             return self.file
-        return load(get(name).name)  # `get` first, so that a name from the page is never taken for a path
+        return from_named(get(name))  # not `load`, which would take a name from the page for a path
 
     def options(self, field: str) -> list[Any]:
         """The values of a field for which a view's tables are prepared ahead."""

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from bokeh.models import MultiLine, Plot, Scatter
 
-from schedules import LESSON, LEVELS, REGIMES, Schedule, get
+from schedules import LEVELS, REGIMES, Schedule, get
 from schedules.datasets import Mixture
 from schedules.experiments.information import GRID, information_by_regime, information_density, step_density
 from schedules.named import unclipped_cosine
@@ -13,7 +13,7 @@ from schedules.notation import number
 from schedules.source import Source
 
 from .. import markup as html
-from ..budget_table import budget_row, budget_table
+from ..budget_table import budget_row, budget_table, lesson_rows
 from ..density_chart import density_figure
 from ..figures import axis, figure, layer, moving, rounded, words
 from ..palette import colour
@@ -52,7 +52,7 @@ def figures() -> dict[str, Plot]:
 
 def lesson() -> dict[str, Any]:
     return {
-        "rows": {name: budget_row(get(name)) for name in LESSON},
+        "rows": lesson_rows(),
         "log_snr": rounded(GRID),
         "clipped": _ending(get("cosine")),
         "unclipped": _ending(Schedule("unclipped", unclipped_cosine)),

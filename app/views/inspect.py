@@ -4,18 +4,17 @@ from typing import Any
 
 from bokeh.models import Plot
 
-from schedules import LESSON, NAMED, InputError, get
+from schedules import NAMED, InputError
 from schedules.findings import Finding, find, snr_text
 from schedules.named import Knob
-from schedules.notation import number
 from schedules.reading import FLOW_GRIDS, KINDS, MAX_BYTES, TOKENS
 from schedules.report import report
 from schedules.source import Source
 
 from .. import markup as html
 from ..assets import LANGUAGES
-from ..budget_table import budget_row, budget_table
-from ..snr_chart import SnrChart
+from ..budget_table import budget_row, budget_table, lesson_rows
+from ..snr_chart import SnrChart, crossing_text
 
 CHART = SnrChart(lowest=-7, highest=5)
 
@@ -79,19 +78,18 @@ def figures() -> dict[str, Plot]:
 
 
 def lesson() -> dict[str, Any]:
-    return {"rows": {name: budget_row(get(name)) for name in LESSON}, "max_bytes": MAX_BYTES}
+    return {"rows": lesson_rows(), "max_bytes": MAX_BYTES}
 
 
 def overview(schedule: Source) -> dict[str, Any]:
     curve = schedule.schedule
-    crossing = curve.crossing()
     return {
         "curve": CHART.curve(curve),
         "row": budget_row(curve),
         "kind": schedule.kind,
         "options": ["kind"] if schedule.kind in KINDS else list(schedule.options),
         "takes_steps": schedule.takes_steps,
-        "crossing": None if crossing is None else number(crossing),
+        "crossing": crossing_text(curve),
     }
 
 

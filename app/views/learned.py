@@ -102,7 +102,7 @@ def _summary(dataset: Mixture, shares: Array) -> dict[str, Any]:
 
 
 def _ratio(variance: float, least: float) -> str:
-    return number(float(f"{variance / least:.2g}"))
+    return number(rounded([variance / least], 2)[0])
 
 
 TABLES = (descent, rival)

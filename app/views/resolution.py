@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from bokeh.models import Plot, Scatter
+from bokeh.models import Plot
 
 from schedules import Schedule
 from schedules.experiments.resolution import BASE_SIDE, averaged, shift
@@ -14,10 +14,8 @@ from schedules.source import Source
 
 from .. import markup as html
 from ..assets import STATIC
-from ..figures import moving
 from ..packing import written
-from ..palette import colour
-from ..snr_chart import SnrChart
+from ..snr_chart import SnrChart, crossing_text
 from ..state import SIDES
 
 CHART = SnrChart()
@@ -51,14 +49,13 @@ def markup() -> str:
 
 def figures() -> dict[str, Plot]:
     chart = CHART.figure(log_snr_axis=True)
-    dot = Scatter(x="x", y="y", marker="marker", size=12, fill_color="colour", line_color=colour("paper"))
-    moving(chart, "marker", dot)
+    CHART.add_marker(chart, size=12)
     return {"snr": chart}
 
 
 def photograph() -> dict[str, Any]:
     encoded = base64.b64encode(STATIC.joinpath("astronaut.webp").read_bytes()).decode()
-    return {"base64": encoded, "base_side": BASE_SIDE}
+    return {"base64": encoded}
 
 
 def levels(schedule: Source) -> dict[int, Any]:
@@ -68,7 +65,6 @@ def levels(schedule: Source) -> dict[int, Any]:
 def _at_side(plain: Schedule, side: int) -> dict[str, Any]:
     """The schedule as averaging raises it and as the shift lowers it."""
     lowered = plain.shifted(shift(side))
-    crossing = lowered.crossing()
     return {
         "shift": number(shift(side), 2),
         "pixels": (side // BASE_SIDE) ** 2,
@@ -76,7 +72,7 @@ def _at_side(plain: Schedule, side: int) -> dict[str, Any]:
         "lowered": _weights(lowered),
         "height": CHART.heights(lowered.log_snr(_TIMES)),
         "curve": CHART.curve(lowered),
-        "crossing": None if crossing is None else number(crossing),
+        "crossing": crossing_text(lowered),
     }
 
 

@@ -3,13 +3,12 @@
 from typing import Any
 
 import numpy as np
-from bokeh.models import Plot, Scatter, VSpan
+from bokeh.models import Plot, VSpan
 
 from schedules import REGIMES
 from schedules.conversions import Array
 from schedules.datasets import Mixture
 from schedules.experiments.kernel import TELLING_SNR
-from schedules.notation import number
 from schedules.regimes import regime_index
 from schedules.source import Source
 
@@ -18,7 +17,7 @@ from ..cloud_chart import cloud_figure
 from ..figures import moving, rounded, words
 from ..packing import hundredths, written
 from ..palette import colour
-from ..snr_chart import SnrChart
+from ..snr_chart import SnrChart, crossing_text
 from ..state import describe
 
 POINTS = 2000
@@ -42,8 +41,7 @@ def markup() -> str:
 def figures() -> dict[str, Plot]:
     chart = CHART.figure()
     moving(chart, "cursor", VSpan(x="x", line_color=colour("ink"), line_alpha=0.7))
-    dot = Scatter(x="x", y="y", marker="marker", size=13, fill_color="colour", line_color=colour("paper"))
-    moving(chart, "marker", dot)
+    CHART.add_marker(chart, size=13)
     flag: Any = {"background_fill_color": colour("paper"), "padding": (2, 5), "border_radius": 4}
     moving(chart, "beyond", words("ink", anchor="anchor", x_offset="dx", y_offset="dy", **flag))
     return {"data": cloud_figure(3.5), "snr": chart}
@@ -55,13 +53,12 @@ def moments(schedule: Source) -> dict[str, Any]:
     last = round(1 / describe("t")["step"])
     t = np.arange(last + 1) / last
     log_snr = curve.log_snr(t)
-    crossing = curve.crossing()
     return {
         "alpha_bar": written(curve.alpha_bar(t), 4),
         "signal": written(curve.signal(t)),
         "noise": written(curve.noise(t)),
         "snr": written(curve.snr(t)),
-        "crossing": None if crossing is None else number(crossing),
+        "crossing": crossing_text(curve),
         "height": written(CHART.heights(log_snr), 4),
         "regime": regime_index(log_snr),
         "regimes": REGIMES,

@@ -4,7 +4,8 @@ import numpy as np
 
 from ..conversions import Array, from_betas, sigmoid, with_zero_terminal_snr
 from ..messages import InputError
-from ..named import MAX_BETA
+from ..named import MAX_BETA, unclipped_cosine
+from ..schedule import Schedule
 from .config import Config
 from .kinds import numbers
 
@@ -30,8 +31,7 @@ def _betas(config: Config) -> Array:
     shapes = ["linear", "scaled_linear", "squaredcos_cap_v2"] + ["sigmoid"] * (config.name == "DDPMScheduler")
     shape = config.choice("beta_schedule", *shapes)
     if shape == "squaredcos_cap_v2":
-        alpha_bar: Array = np.cos((np.arange(length + 1) / length + 0.008) / 1.008 * np.pi / 2) ** 2
-        return np.minimum(1 - alpha_bar[1:] / alpha_bar[:-1], MAX_BETA)
+        return np.minimum(Schedule(shape, unclipped_cosine, length).betas(), MAX_BETA)
     start, end = config.number("beta_start", below=1), config.number("beta_end", below=1)
     if shape == "sigmoid":
         return start + (end - start) * sigmoid(np.linspace(-6, 6, length))

@@ -1,7 +1,7 @@
 import { written } from "./packing.js";
 import { snap } from "./store.js";
 
-/** Draws the chosen schedule in bold. `before` is a curve to keep, dotted, where it has moved from. */
+/** Draws the chosen schedule in bold. `before` is a curve to keep, faint, where it has moved from. */
 export function drawCurve(plot, curve, { tint, name }, before = null) {
   const lines = before ? [before, curve] : [curve];
   plot.set("curves", {

@@ -32,10 +32,10 @@ defineView("resolution", (ui) => {
     const image = await createImageBitmap(blob);
     const picture = squarePicture(image, sides.at(-1));
     image.close();
-    picture.at = {};
+    picture.at = { [sides.at(-1)]: picture.values };
     let values = picture.values;
     for (const side of sides.toReversed()) {
-      values = picture.at[side] = averageBlocks(values, side);
+      values = picture.at[side] ??= averageBlocks(values, side);
       noiseOf(side, base);
     }
     pictures.set(ui.form, picture);
