@@ -1,4 +1,4 @@
-"""What the library says to people, in any language that has a file in `locales`."""
+"""What the library says to people, in any language that has a folder in `locales`."""
 
 import tomllib
 from functools import cache
@@ -7,7 +7,8 @@ from pathlib import Path
 
 @cache
 def _templates(lang: str) -> dict[str, str]:
-    return tomllib.loads((Path(__file__).parent / "locales" / f"{lang}.toml").read_text("utf-8"))
+    files = (Path(__file__).parent / "locales" / lang).glob("*.toml")
+    return {key: text for file in files for key, text in tomllib.loads(file.read_text("utf-8")).items()}
 
 
 def say(key: str, lang: str = "en", /, **values: object) -> str:

@@ -1,8 +1,12 @@
 """Numbers as the lesson writes them."""
 
 import math
+import re
 
 from .regimes import LEVELS
+
+_SCIENTIFIC = re.compile(r"(?<![\w.])(\d+(?:\.\d+)?)e(-?\d+)(?!\w)")
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def number(value: float, decimals: int = 3) -> str:
@@ -26,6 +30,16 @@ def number(value: float, decimals: int = 3) -> str:
     return (mantissa.rstrip("0").rstrip(".") if digits else mantissa) + (
         f"e{int(exponent)}" if exponent else ""
     )
+
+
+def typeset(text: str) -> str:
+    """The terminal's 3.7e-33 as the screen's 3.7·10⁻³³, wherever it stands in a text."""
+    return _SCIENTIFIC.sub(lambda found: f"{found[1]}·10{found[2].translate(_SUPERSCRIPT)}", text)
+
+
+def shown(value: float, decimals: int = 3) -> str:
+    """The one notation of a measured value on screen. From 1000 up it keeps three significant digits."""
+    return typeset(number(brief(value) if value >= 1000 else value, decimals))
 
 
 def brief(value: float) -> float:
