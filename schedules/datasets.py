@@ -61,7 +61,13 @@ def nested() -> Mixture:
     return _mixture(places.ravel() * np.exp(0.25j * np.pi), spread=0.003, groups=4)
 
 
+@cache
+def exact() -> Mixture:
+    """The ring's eight centres alone: all there is to learn is which of them a point is."""
+    return _mixture(_circle(8), spread=0.0, groups=8)
+
+
 DATASETS: dict[str, Callable[[], Mixture]] = {
-    make.__wrapped__.__name__: make for make in (ring, spiral, points, nested)
+    make.__wrapped__.__name__: make for make in (ring, spiral, points, nested, exact)
 }
 """Each gives the same object every time, so that what is computed from a mixture can be cached by it."""

@@ -18,6 +18,8 @@ from .information import GRID, moments
 KNOTS = GRID[::-1]
 """Cleanest first, as t runs."""
 ITERATIONS = 300
+PIXELS = (1, 2, 4, 8, 16)
+"""Each coordinate of the data may be repeated over k×k pixels, which raises its λ by 2·ln k."""
 
 _GAPS = -np.diff(KNOTS)
 _RATE, _MOMENTUM, _MEMORY = 0.03, 0.8, 0.9

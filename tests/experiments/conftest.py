@@ -21,8 +21,9 @@ def gaussian() -> Mixture:
     return Mixture(np.array([[0.3, -0.2]]), 0.5, np.array([0]))
 
 
-@pytest.fixture(params=DATASETS)
+@pytest.fixture(params=[name for name, make in DATASETS.items() if make().spread])
 def mixture(request: pytest.FixtureRequest) -> Mixture:
+    """Each dataset that has a density, which exact points do not."""
     return DATASETS[request.param]()
 
 
