@@ -1,0 +1,62 @@
+import { copyAt } from "./copies.js";
+import { noiseCopies } from "./noise.js";
+
+const GREY = 127.5;
+/** Grey levels to a unit of x_t, at least, so that a dark or flat picture shows its noise too. */
+const LEAST_CONTRAST = 48;
+const FINEST_PAINTED = 512;
+
+/** @type {import("./copies.js").Copies | undefined} */
+let noises;
+/** @type {Map<number, ImageData>} */
+const buffers = new Map();
+
+/**
+ * The side at which to paint a picture that is `width` device pixels wide on the screen.
+ * @param {number} side
+ * @param {number} width
+ */
+export function paintedSide(side, width) {
+  return Math.min(side, FINEST_PAINTED, 2 ** Math.round(Math.log2(Math.max(width, 1))));
+}
+
+/**
+ * Paints signal·x₀ + noise·ε, where x₀ is the picture at unit variance and ε is drawn for each of its pixels.
+ * A canvas pixel that stands for k×k of them shows their mean, whose noise is k times weaker.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} painted The canvas's side.
+ * @param {import("./copies.js").Copies} copies
+ * @param {{side: number, unit: number}} picture
+ * @param {{signal: number, noise: number}} weights
+ */
+export function paintMix(canvas, painted, copies, { side, unit }, { signal, noise }) {
+  noises ??= noiseCopies(FINEST_PAINTED);
+  const image = buffers.get(painted) ?? new ImageData(painted, painted);
+  buffers.set(painted, image);
+  const contrast = Math.max(unit && unit ** -0.5, LEAST_CONTRAST);
+  const a = contrast * signal * Math.sqrt(unit);
+  const b = (contrast * noise * painted) / side;
+  // The mean colour fades to grey with the signal.
+  const offsets = Array.from(copyAt(copies, 1), (mean) => GREY + signal * (mean - GREY) - a * mean + 0.5);
+  mix(image.data, offsets, a, copyAt(copies, painted), b, copyAt(noises, painted));
+  if (canvas.width !== painted) canvas.width = canvas.height = painted;
+  canvas.getContext("2d", { alpha: false })?.putImageData(image, 0, 0);
+}
+
+/**
+ * @param {Uint8ClampedArray} data
+ * @param {number[]} offsets
+ * @param {number} a
+ * @param {Float32Array} clean
+ * @param {number} b
+ * @param {Float32Array} epsilon
+ */
+function mix(data, [red, green, blue], a, clean, b, epsilon) {
+  // "| 0" spares the slow exact rounding that a clamped array gives to fractions.
+  for (let p = 0, i = 0; p < data.length; p += 4, i += 3) {
+    data[p] = (red + a * clean[i] + b * epsilon[i]) | 0;
+    data[p + 1] = (green + a * clean[i + 1] + b * epsilon[i + 1]) | 0;
+    data[p + 2] = (blue + a * clean[i + 2] + b * epsilon[i + 2]) | 0;
+    data[p + 3] = 255;
+  }
+}
