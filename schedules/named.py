@@ -7,8 +7,7 @@ import numpy as np
 
 from . import conversions
 from .conversions import Array, log
-from .messages import InputError
-from .schedule import STEPS, Schedule, through
+from .schedule import STEPS, through
 
 LESSON = ("linear", "cosine", "quadratic")
 MAX_BETA = 0.999
@@ -21,10 +20,16 @@ class Knob(NamedTuple):
     low: float
     high: float
     step: float
+    log: bool = False
+    """Whether its slider should be logarithmic."""
+
+
+SHIFT = Knob(1, 0.01, 100, 0.01, log=True)
+"""Every schedule's last knob. It lowers λ by 2·ln(shift) (Hoogeboom et al. 2023)."""
 
 
 class Family(NamedTuple):
-    """A log-SNR as a function of t and of its knobs."""
+    """A log-SNR as a function of t and of its knobs, but for `shift`, which is applied to the result."""
 
     curve: Callable[..., Array]
     knobs: dict[str, Knob]
@@ -34,40 +39,24 @@ class Family(NamedTuple):
 NAMED: dict[str, Family] = {}
 
 
-def get(spec: str) -> Schedule:
-    """The schedule with this name, such as "cosine", or with other parameters, as in "flow:shift=5"."""
-    name, _, settings = spec.partition(":")
-    if name not in NAMED:
-        raise InputError("unknown-schedule", name=spec, allowed=", ".join(NAMED))
-    curve, knobs, trained = NAMED[name]
-    values = {key: knob.default for key, knob in knobs.items()}
-    for setting in settings.split(",") if settings else ():
-        key, _, text = setting.partition("=")
-        if key not in knobs:
-            raise InputError("unknown-parameter", name=name, key=key, allowed=", ".join(knobs) or "—")
-        values[key] = _knob_value(key, text, knobs[key])
-    return Schedule(spec, lambda t: curve(t, **values), trained=trained)
-
-
-def _knob_value(key: str, text: str, knob: Knob) -> float:
-    try:
-        if knob.low <= float(text) <= knob.high:
-            return float(text)
-    except ValueError:
-        pass
-    raise InputError("bad-parameter", key=key, value=text, low=f"{knob.low:g}", high=f"{knob.high:g}")
-
-
 def _named(*, trained: bool = True, **knobs: Knob) -> Callable[[Callable[..., Array]], Callable[..., Array]]:
     def register(curve: Callable[..., Array]) -> Callable[..., Array]:
-        NAMED[curve.__name__.replace("_", "-")] = Family(curve, knobs, trained)
+        NAMED[curve.__name__.replace("_", "-")] = Family(
+            curve, knobs | {"shift": knobs.get("shift", SHIFT)}, trained
+        )
         return curve
 
     return register
 
 
-_DDPM_BETAS = {"beta_start": Knob(1e-4, 1e-5, 2e-3, 1e-5), "beta_end": Knob(0.02, 0.002, 0.05, 0.001)}
-_LDM_BETAS = {"beta_start": Knob(85e-5, 1e-5, 2e-3, 1e-5), "beta_end": Knob(0.012, 0.002, 0.05, 0.001)}
+_DDPM_BETAS = {
+    "beta_start": Knob(1e-4, 1e-5, 2e-3, 1e-5, log=True),
+    "beta_end": Knob(0.02, 0.002, 0.05, 0.001),
+}
+_LDM_BETAS = {
+    "beta_start": Knob(85e-5, 1e-5, 2e-3, 1e-5, log=True),
+    "beta_end": Knob(0.012, 0.002, 0.05, 0.001),
+}
 _QUADRATURE = np.polynomial.legendre.leggauss(5)
 _OFFSET = Knob(0.008, 0.0, 0.2, 0.001)
 
@@ -136,8 +125,8 @@ def sigmoid(t: Array, start: float, end: float, tau: float) -> Array:
 
 @_named(
     trained=False,
-    sigma_min=Knob(0.002, 0.001, 0.2, 0.001),
-    sigma_max=Knob(80, 2, 700, 1),
+    sigma_min=Knob(0.002, 0.001, 0.2, 0.001, log=True),
+    sigma_max=Knob(80, 2, 700, 1, log=True),
     rho=Knob(7, 1, 15, 0.5),
 )
 def edm(t: Array, sigma_min: float, sigma_max: float, rho: float) -> Array:
@@ -145,7 +134,7 @@ def edm(t: Array, sigma_min: float, sigma_max: float, rho: float) -> Array:
     return conversions.from_sigma(conversions.karras_sigmas(t, sigma_min, sigma_max, rho))
 
 
-@_named(trained=False, shift=Knob(3, 0.2, 20, 0.01))
-def flow(t: Array, shift: float) -> Array:
-    """Rectified flow, shifted as in SD3 and FLUX (Esser et al. 2024): σ = s·t / (1 + (s − 1)·t)."""
-    return conversions.from_flow_sigma(t) - 2 * log(shift)
+@_named(trained=False, shift=SHIFT._replace(default=3))
+def flow(t: Array) -> Array:
+    """Rectified flow, σ = t. Shifted by s it is SD3's σ = s·t / (1 + (s − 1)·t) (Esser et al. 2024)."""
+    return conversions.from_flow_sigma(t)

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .conversions import Array, log, log_sigmoid, sigmoid
+from .messages import InputError
 from .regimes import REGIMES, is_below, regime_index
 
 STEPS = 1000
 Curve = Callable[[Array], Array]
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,35 @@ class Schedule:
 
     def shifted(self, by: float) -> "Schedule":
         """The same schedule with its log-SNR lower by `by`."""
-        return replace(self, curve=lambda t: self.curve(t) - by)
+        name = f"{self.name}, λ {'+' if by < 0 else '−'} {abs(by):g}"
+        return replace(self, name=name, curve=lambda t: self.curve(t) - by)
+
+    def checked(self) -> "Schedule":
+        """This schedule, or an `InputError` with the t at which it is undefined or rises."""
+        if not (isinstance(self.steps, Integral) and self.steps >= 1):
+            raise InputError("bad-step-count", steps=self.steps)
+        t = probes(self.steps)
+        with np.errstate(all="ignore"):
+            log_snr = np.asarray(self.curve(t), dtype=float)
+        if log_snr.shape != t.shape:
+            raise InputError("not-a-curve")
+        if (undefined := np.isnan(log_snr)).any():
+            raise InputError("curve-undefined", t=first_time(t, undefined))
+        if (rises := log_snr[1:] > np.minimum.accumulate(log_snr[:-1]) + _ROUNDING).any():
+            raise InputError("curve-rises", t=first_time(t[:-1], rises))
+        if log_snr[1] <= log_snr[-1]:
+            raise InputError("curve-flat")
+        return self
+
+
+def probes(steps: int) -> Array:
+    """The times at which a curve is checked: every step, and uneven ones that no period can slip between."""
+    return np.union1d(np.arange(steps + 1) / steps, np.arange(4000) * (5**0.5 - 1) / 2 % 1)
+
+
+def first_time(t: Array, where: NDArray[np.bool_]) -> str:
+    """The first t at which something holds, as a refusal gives it."""
+    return f"{round(t[where][0], 3):g}"
 
 
 def through(table: Array) -> Curve:

@@ -116,7 +116,7 @@ def test_a_time_outside_the_range_is_refused(t):
 
 @pytest.mark.parametrize(
     ("spec", "says"),
-    [("cos", "linear, cosine"), ("flow:rho=1", "It has: shift"), ("flow:shift=nan", "from 0.2 to 20")],
+    [("cos", "linear, cosine"), ("flow:rho=1", "It has: shift"), ("flow:shift=nan", "from 0.01 to 100")],
 )
 def test_a_bad_name_is_told_what_is_allowed(spec, says):
     with pytest.raises(ValueError, match=says):

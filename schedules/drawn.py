@@ -1,0 +1,89 @@
+"""A schedule drawn through a few points (t, λ), and its text, such as "drawn:0.2_3,0.7_0".
+
+It runs from λ = 9.2 at t = 0 to λ = −10 at t = 1, so that all drawings have the same loss.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from .conversions import Array
+from .expression import numeral
+from .messages import InputError
+from .schedule import STEPS, Schedule
+
+Point = tuple[float, float]
+
+PREFIX = "drawn:"
+FIRST: Point = (0.0, 9.2)
+LAST: Point = (1.0, -10.0)
+MAX_POINTS = 12
+DECIMALS = (3, 1)
+"""The decimals that a point keeps of t and of λ."""
+LOG_SNRS = np.arange(round(10 * FIRST[1]), round(10 * LAST[1]) - 1, -1) / 10
+"""Every λ that a point can have, cleanest first. The curve is straight between them."""
+
+_TRACED = (6.0, 3.0, 0.0, -2.3, -4.6, -7.0)  # the regimes' edges among them, so a tracing keeps its budget
+_POINT = re.compile(r"([0-9]*\.?[0-9]+)_([-+]?[0-9]*\.?[0-9]+)")
+
+
+def read(text: str) -> Schedule:
+    points = points_of(text)
+    times = times_of(points)
+    return Schedule(spelled(points), lambda t: np.interp(t, times, LOG_SNRS))
+
+
+def spelled(points: Sequence[Point]) -> str:
+    return PREFIX + ",".join(f"{numeral(t)}_{numeral(log_snr)}" for t, log_snr in points)
+
+
+def points_of(text: str) -> list[Point]:
+    """The points between the two fixed ends, rounded to `DECIMALS`."""
+    parts = text.removeprefix(PREFIX).split(",", MAX_POINTS)
+    if len(parts) > MAX_POINTS:
+        raise InputError("drawn-many", limit=MAX_POINTS)
+    points = [_point(part) for part in parts]
+    for before, after in pairwise([FIRST, *points, LAST]):
+        if not (before[0] < after[0] and before[1] > after[1]):
+            t, log_snr = before if after is LAST else after
+            raise InputError(
+                "drawn-order",
+                t=f"{t:g}",
+                log_snr=f"{log_snr:g}",
+                high=numeral(FIRST[1]),
+                low=numeral(LAST[1]),
+            )
+    return points
+
+
+def _point(text: str) -> Point:
+    if not (found := _POINT.fullmatch(text.replace(" ", "")[:40])):
+        raise InputError("drawn-point", point=text)
+    return round(float(found[1]), DECIMALS[0]), round(float(found[2]), DECIMALS[1])
+
+
+def times_of(points: Sequence[Point]) -> Array:
+    """The t of each of `LOG_SNRS`, on a cubic Hermite spline t(λ) through the points and the ends.
+
+    A point's slope is the harmonic mean of the chords beside it. That is under twice either, so t only grows.
+    """
+    t, depth = (np.array([FIRST, *points, LAST]) * [1, -1]).T
+    widths = np.diff(depth)
+    chords = np.diff(t) / widths
+    inner = 2 / (1 / chords[:-1] + 1 / chords[1:])
+    slopes = np.array([(3 * chords[0] - inner[0]) / 2, *inner, (3 * chords[-1] - inner[-1]) / 2])
+    gap = np.searchsorted(depth[1:-1], -LOG_SNRS, side="right")
+    u = (-LOG_SNRS - depth[gap]) / widths[gap]
+    bend = (1 - u) * (slopes[gap] - chords[gap]) - u * (slopes[gap + 1] - chords[gap])
+    return np.asarray((1 - u) * t[gap] + u * t[gap + 1] + widths[gap] * u * (1 - u) * bend)
+
+
+def traced(schedule: Schedule) -> list[Point]:
+    """Points on any schedule, from which to start a drawing."""
+    order = np.arange(1, len(_TRACED) + 1)
+    steps = np.round(schedule.time_of(_TRACED) * STEPS)
+    # Levels that the schedule passes within one step, or never, still get a step each.
+    apart = np.maximum.accumulate(np.clip(steps - order, 0, STEPS - 1 - len(order))) + order
+    return list(zip((apart / STEPS).tolist(), _TRACED, strict=True))
