@@ -1,6 +1,7 @@
 """The ideal denoiser of a Gaussian mixture: what a perfectly trained network would answer."""
 
 import math
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -29,18 +30,32 @@ def scales(mixture: Mixture, log_snr: float) -> tuple[float, float, float]:
 def posterior(mixture: Mixture, x: NDArray[Float], log_snr: float) -> NDArray[Float]:
     """The chance that each point came from each component, with shape (components, points)."""
     alpha, _, v = scales(mixture, log_snr)
-    centres = (alpha * mixture.means).astype(x.dtype)
-    # −‖x − centre‖²/2v without ‖x‖², which is the same for every component.
-    logits: NDArray[Float] = (centres / v) @ x.T
-    logits -= (centres * centres).sum(axis=1, keepdims=True) / (2 * v)
-    logits -= logits.max(axis=0)
-    np.exp(np.maximum(logits, LOWEST_LOGIT, out=logits), out=logits)
-    logits /= logits.sum(axis=0)
-    return logits
+    weights = _likelihoods(mixture, x, alpha, v)
+    weights /= weights.sum(axis=0)
+    return weights
 
 
 def denoise(mixture: Mixture, x: NDArray[Float], log_snr: float) -> NDArray[Float]:
     """E[x₀ | x_t] for points of shape (count, 2), in their own precision. The log-SNR may be ±∞."""
     alpha, sigma, v = scales(mixture, log_snr)
-    mean = posterior(mixture, x, log_snr).T @ mixture.means.astype(x.dtype)
-    return np.asarray(sigma**2 / v * mean + alpha * mixture.spread**2 / v * x)
+    # One product sums the weighted means and the weights, which saves two passes over the largest array.
+    sums = _constants(mixture, x.dtype)[2] @ _likelihoods(mixture, x, alpha, v)
+    return np.asarray((sums[:2] * (sigma**2 / v / sums[2])).T + alpha * mixture.spread**2 / v * x)
+
+
+def _likelihoods(mixture: Mixture, x: NDArray[Float], alpha: float, v: float) -> NDArray[Float]:
+    """Of each component for each point, over that of the point's likeliest."""
+    means, half_squares, _ = _constants(mixture, x.dtype)
+    # −‖x − α·mean‖²/2v without ‖x‖², which is the same for every component.
+    logits: NDArray[Float] = (alpha / v * means) @ x.T
+    logits -= alpha**2 / v * half_squares
+    logits -= logits.max(axis=0)
+    np.exp(np.maximum(logits, LOWEST_LOGIT, out=logits), out=logits)
+    return logits
+
+
+@lru_cache(maxsize=16)
+def _constants(mixture: Mixture, dtype: np.dtype[Float]) -> tuple[NDArray[Float], ...]:
+    """The means, half their squared lengths, and their coordinates as rows above a row of ones."""
+    means = mixture.means.astype(dtype)
+    return means, (means**2).sum(axis=1, keepdims=True) / 2, np.vstack([means.T, np.ones(len(means), dtype)])
