@@ -1,12 +1,14 @@
 """Diffusion noise schedules, with numpy alone."""
 
+from .loading import Loadable, load
 from .messages import InputError
-from .named import LESSON, NAMED, get
-from .reading import load, read
+from .named import LESSON, NAMED
+from .reading import read
 from .regimes import LEVELS, REGIMES
 from .report import Report, inspect
 from .schedule import Schedule
 from .source import Grid, Source
+from .specs import get
 
 __all__ = [
     "LESSON",
@@ -15,6 +17,7 @@ __all__ = [
     "REGIMES",
     "Grid",
     "InputError",
+    "Loadable",
     "Report",
     "Schedule",
     "Source",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from .conversions import Array, sigmoid
-from .messages import say
+from .messages import say, wording
 from .notation import brief, number
 from .source import FLOOR, Grid, Source
 
@@ -21,8 +21,9 @@ class Finding:
     case: str = ""
     """Chooses among the wordings of one id."""
 
-    def text(self, lang: str = "en") -> str:
-        return say(f"{self.id}-{self.case}" if self.case else self.id, lang, **self.values)
+    def text(self, lang: str = "en", *, page: bool = False) -> str:
+        key = f"{self.id}-{self.case}" if self.case else self.id
+        return say(wording(key, page), lang, **self.values)
 
 
 def snr_text(log_snr: float) -> str:

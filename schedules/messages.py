@@ -15,6 +15,11 @@ def say(key: str, lang: str = "en", /, **values: object) -> str:
     return _templates(lang)[key].format(**values)
 
 
+def wording(key: str, page: bool) -> str:
+    """A message that names a command-line flag has a twin for the page, which names the control."""
+    return f"{key}-page" if page and f"{key}-page" in _templates("en") else key
+
+
 class InputError(ValueError):
     """A refusal of what the user gave: one line that names the cause and the mend."""
 
@@ -23,8 +28,8 @@ class InputError(ValueError):
         self.values = {name: _one_short_line(value) for name, value in values.items()}
         super().__init__(self.text())
 
-    def text(self, lang: str = "en") -> str:
-        return say(self.key, lang, **self.values)
+    def text(self, lang: str = "en", *, page: bool = False) -> str:
+        return say(wording(self.key, page), lang, **self.values)
 
 
 def _one_short_line(value: object, limit: int = 400) -> str:

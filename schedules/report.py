@@ -1,19 +1,19 @@
 """All that there is to say about one source at one step count, as text, JSON or CSV."""
 
-import os
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import numpy as np
 
 from .conversions import Array, sigmoid
 from .findings import Finding, find, snr_text
+from .loading import Loadable, load
 from .messages import InputError
 from .notation import number, percent
-from .reading import TOKENS, load
+from .reading import Options
 from .reading.kinds import SAMPLING_HEADER, TRAINING_HEADER
 from .regimes import LEVELS, is_below
 from .source import MAX_STEPS, Grid, Source
@@ -98,16 +98,9 @@ def report(source: Source, steps: int | None = None) -> Report:
     return Report(source, training, sampling, findings)
 
 
-def inspect(
-    name_or_path: str | os.PathLike[str],
-    *,
-    kind: str | None = None,
-    steps: int | None = None,
-    tokens: int = TOKENS,
-    flow_grid: str = "scheduler",
-) -> Report:
-    """The report on a named schedule or a file, as `noise-schedules inspect` gives it."""
-    return report(load(name_or_path, kind=kind, tokens=tokens, flow_grid=flow_grid), steps)
+def inspect(schedule: Loadable, *, steps: int | None = None, **options: Unpack[Options]) -> Report:
+    """The report on anything that `load` takes, as `noise-schedules inspect` gives it."""
+    return report(load(schedule, **options), steps)
 
 
 def _plain(values: Array) -> list[float | None]:

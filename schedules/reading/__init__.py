@@ -1,20 +1,21 @@
-"""From a name, a file or its bytes to a `Source`. Nothing that is read is evaluated as code."""
+"""From a file's bytes to a `Source`. Nothing that is read is evaluated as code."""
 
-import os
 import re
 from numbers import Integral
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
+from typing import Any, TypedDict
+
+from numpy.typing import NDArray
 
 from ..messages import InputError
-from ..named import NAMED, get
-from ..source import Source, from_named
+from ..source import Source
 from . import formats, lists
 from .config import Config
 from .formats import MAX_BYTES
 from .grids import from_config
 from .kinds import KINDS, from_columns
 
-__all__ = ["FLOW_GRIDS", "KINDS", "MAX_BYTES", "TOKENS", "load", "read"]
+__all__ = ["FLOW_GRIDS", "KINDS", "MAX_BYTES", "TOKENS", "Options", "read", "read_array"]
 
 FLOW_GRIDS = ("scheduler", "even")
 TOKENS = 4096
@@ -26,35 +27,29 @@ _CODE_FENCE = re.compile(r"^```\w*", re.MULTILINE)
 _BEFORE_JSON = re.compile(r"^[ \t]*+(?:\w++[ =]*+)?(?=\{|\[\s*+\{)", re.MULTILINE)
 
 
-def load(
-    name_or_path: str | os.PathLike[str],
-    *,
-    kind: str | None = None,
-    tokens: int = TOKENS,
-    flow_grid: str = "scheduler",
-) -> Source:
-    """A named schedule, such as "flow:shift=5", or a file. A name wins over a file of that name."""
-    if isinstance(name_or_path, str) and name_or_path.partition(":")[0] in NAMED:
-        return from_named(get(name_or_path))
-    path = Path(name_or_path)
-    try:
-        if path.is_dir():
-            raise InputError("folder", path=path)
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except FileNotFoundError:
-        raise InputError("not-found", path=path, allowed=", ".join(NAMED)) from None
-    except OSError as error:
-        raise InputError("unreadable", path=path, reason=error.strerror) from None
-    return read(data, path.name, kind=kind, tokens=tokens, flow_grid=flow_grid)
+class Options(TypedDict, total=False):
+    """The options of `read`."""
+
+    kind: str | None
+    tokens: int
+    flow_grid: str
+
+
+def read_array(array: NDArray[Any], kind: str | None) -> Source:
+    _check_kind(kind)
+    return from_columns(kind or "", formats.array_columns(array), kind)
+
+
+def _check_kind(kind: str | None) -> None:
+    if kind not in (None, *KINDS):
+        raise InputError("bad-choice", key="kind", value=kind, allowed=", ".join(KINDS))
 
 
 def read(
     data: bytes, name: str, *, kind: str | None = None, tokens: int = TOKENS, flow_grid: str = "scheduler"
 ) -> Source:
     """A diffusers config or a list of numbers. The content decides which; `name` is only a label."""
-    if kind not in (None, *KINDS):
-        raise InputError("bad-choice", key="kind", value=kind, allowed=", ".join(KINDS))
+    _check_kind(kind)
     if flow_grid not in FLOW_GRIDS:
         raise InputError("bad-choice", key="flow_grid", value=flow_grid, allowed=", ".join(FLOW_GRIDS))
     if not (isinstance(tokens, Integral) and 1 <= tokens <= MAX_TOKENS):

@@ -8,6 +8,7 @@ from tokenize import TokenError
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..messages import InputError
 from ..source import MAX_STEPS
@@ -101,10 +102,18 @@ def npy_columns(data: bytes) -> list[Column]:
         check_length(max(shape, default=0), spare=1)
         if not 0 < math.prod(shape) * dtype.itemsize <= len(data):
             raise InputError("bad-npy")
-        array = np.load(io.BytesIO(data), allow_pickle=False).squeeze()
+        array = np.load(io.BytesIO(data), allow_pickle=False)
     except InputError:
         raise
     except (ValueError, TypeError, LookupError, SyntaxError, TokenError, RecursionError, MemoryError):
         raise InputError("bad-npy") from None
+    return array_columns(array)
+
+
+def array_columns(array: NDArray[Any]) -> list[Column]:
+    check_length(max(array.shape, default=0), spare=1)
+    if not array.size:
+        raise InputError("no-numbers")
+    array = array.squeeze()
     _check_width(math.prod(array.shape[1:]), limit=2 if array.ndim <= 2 else 1)  # an index and the values
     return transposed(np.atleast_2d(array).tolist())
