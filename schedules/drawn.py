@@ -1,6 +1,6 @@
 """A schedule drawn through a few points (t, λ), and its text, such as "drawn:0.2_3,0.7_0".
 
-It runs from λ = 9.2 at t = 0 to λ = −10 at t = 1, so that all drawings have the same loss.
+It runs from λ = 9.2 at the first step to λ = −10 at the last, so that all drawings have the same loss.
 """
 
 import re
@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from .conversions import Array
+from .conversions import Array, log
 from .expression import numeral
 from .messages import InputError
 from .schedule import STEPS, Schedule
@@ -17,7 +17,7 @@ from .schedule import STEPS, Schedule
 Point = tuple[float, float]
 
 PREFIX = "drawn:"
-FIRST: Point = (0.0, 9.2)
+FIRST: Point = (1 / STEPS, 9.2)
 LAST: Point = (1.0, -10.0)
 MAX_POINTS = 12
 DECIMALS = (3, 1)
@@ -25,14 +25,19 @@ DECIMALS = (3, 1)
 LOG_SNRS = np.arange(round(10 * FIRST[1]), round(10 * LAST[1]) - 1, -1) / 10
 """Every λ that a point can have, cleanest first. The curve is straight between them."""
 
-_TRACED = (6.0, 3.0, 0.0, -2.3, -4.6, -7.0)  # the regimes' edges among them, so a tracing keeps its budget
+_TRACED = (7.0, 3.5, 0.0, -2.3, -4.6, -7.0)  # the regimes' edges among them, so a tracing keeps its budget
 _POINT = re.compile(r"([0-9]*\.?[0-9]+)_([-+]?[0-9]*\.?[0-9]+)")
 
 
 def read(text: str) -> Schedule:
     points = points_of(text)
     times = times_of(points)
-    return Schedule(spelled(points), lambda t: np.interp(t, times, LOG_SNRS))
+
+    def curve(t: Array) -> Array:
+        # Before the first step the noise fades in proportion to t, down to clean data.
+        return np.asarray(np.interp(t, times, LOG_SNRS) - log(np.minimum(t / FIRST[0], 1)))
+
+    return Schedule(spelled(points), curve)
 
 
 def spelled(points: Sequence[Point]) -> str:
@@ -73,7 +78,7 @@ def times_of(points: Sequence[Point]) -> Array:
     widths = np.diff(depth)
     chords = np.diff(t) / widths
     inner = 2 / (1 / chords[:-1] + 1 / chords[1:])
-    slopes = np.array([(3 * chords[0] - inner[0]) / 2, *inner, (3 * chords[-1] - inner[-1]) / 2])
+    slopes = np.array([2 * chords[0] - inner[0], *inner, 2 * chords[-1] - inner[-1]])
     gap = np.searchsorted(depth[1:-1], -LOG_SNRS, side="right")
     u = (-LOG_SNRS - depth[gap]) / widths[gap]
     bend = (1 - u) * (slopes[gap] - chords[gap]) - u * (slopes[gap + 1] - chords[gap])
@@ -85,5 +90,5 @@ def traced(schedule: Schedule) -> list[Point]:
     order = np.arange(1, len(_TRACED) + 1)
     steps = np.round(schedule.time_of(_TRACED) * STEPS)
     # Levels that the schedule passes within one step, or never, still get a step each.
-    apart = np.maximum.accumulate(np.clip(steps - order, 0, STEPS - 1 - len(order))) + order
+    apart = np.maximum.accumulate(np.clip(steps - order, 1, STEPS - 1 - len(order))) + order
     return list(zip((apart / STEPS).tolist(), _TRACED, strict=True))

@@ -181,8 +181,8 @@ class _Parser:
         return tree
 
     def _call(self, name: str) -> Node:
-        exponent = self._atom() if self._take("^") else None  # cos²(x)
-        if exponent and exponent.symbol == "neg":
+        exponent = None
+        if self._take("^") and (self._next == "-" or (exponent := self._atom()).symbol == "neg"):  # cos²(x)
             raise InputError("formula-inverse", name=name)
         if self._take("("):
             arguments = [self._sum()]

@@ -101,10 +101,11 @@ class Schedule:
         if not (isinstance(self.steps, Integral) and self.steps >= 1):
             raise InputError("bad-step-count", steps=self.steps)
         t = probes(self.steps)
-        with np.errstate(all="ignore"):
-            log_snr = np.asarray(self.curve(t), dtype=float)
-        if log_snr.shape != t.shape:
-            raise InputError("not-a-curve")
+        try:
+            with np.errstate(all="ignore"):
+                log_snr = np.asarray(self.curve(t), dtype=float).reshape(t.shape)
+        except (TypeError, ValueError) as error:  # as from math.log(t), or from `if t < 0.5`
+            raise InputError("not-a-curve") from error
         if (undefined := np.isnan(log_snr)).any():
             raise InputError("curve-undefined", t=first_time(t, undefined))
         if (rises := log_snr[1:] > np.minimum.accumulate(log_snr[:-1]) + _ROUNDING).any():
@@ -116,7 +117,7 @@ class Schedule:
 
 def probes(steps: int) -> Array:
     """The times at which a curve is checked: every step, and uneven ones that no period can slip between."""
-    return np.union1d(np.arange(steps + 1) / steps, np.arange(4000) * (5**0.5 - 1) / 2 % 1)
+    return np.union1d(np.arange(steps + 1) / steps, np.arange(10_000) * (5**0.5 - 1) / 2 % 1)
 
 
 def first_time(t: Array, where: NDArray[np.bool_]) -> str:
