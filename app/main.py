@@ -1,7 +1,5 @@
-"""What `panel serve app` runs for each visitor."""
+"""What `panel serve app` runs for a session, as when another page embeds one. See also `app_hooks.py`."""
 
-from bokeh.io import curdoc
+from schedules.app.explorer import Explorer
 
-from schedules.app.live_page import fill  # type: ignore[import-not-found]  # mypy knows it as app
-
-fill(curdoc())
+Explorer().servable()

@@ -1,113 +1,112 @@
-"""Everything that a visitor can choose. Controls, link parameters and `export` options derive from it."""
+"""Everything that a visitor can choose. Controls, links, attributes and `export` options derive from it."""
 
 from typing import Any
 
+import numpy as np
 import param
 
-from schedules import NAMED, Schedule
+from schedules import LESSON, Schedule, Source, get, load
 from schedules.datasets import DATASETS
-from schedules.experiments.learning import ITERATIONS
+from schedules.experiments.learning import ITERATIONS, PIXELS
 from schedules.experiments.resolution import BASE_SIDE
+from schedules.experiments.samplers import SAMPLERS
 from schedules.experiments.sampling import GRIDS, STEP_COUNTS
-from schedules.named import get
-from schedules.source import USUAL_STEPS, Source, from_named
+from schedules.source import USUAL_STEPS, from_named
+from schedules.specs import is_spec
 
-from .assets import LANGUAGES
-from .palette import THEMES
+from .charts.palette import THEMES
+from .page.assets import LANGUAGES
 from .views import VIEWS
-
-FILE = "file"
-"""The value of `State.schedule` that stands for the loaded file."""
+from .views.snr import TIME_STEPS
 
 SIDES = tuple(BASE_SIDE << doublings for doublings in range(5))
+PARTS = tuple(dict.fromkeys(part for view in VIEWS.values() for part in view.parts))
+
+SUGGESTED: dict[str, tuple[int, ...]] = {"steps": STEP_COUNTS}
+"""The values that the slider of a number offers, where it does not offer all."""
 
 
-class _ScheduleName(param.String[str]):
-    def __set__(self, state: Any, name: Any) -> None:
-        if isinstance(name, str) and not (name == FILE and state.file):
-            get(name)
-        super().__set__(state, name)
+def _source_of(schedule: Any) -> Source:
+    # Not `load` for a text, which would take a name from the page for a path.
+    return from_named(get(schedule)) if isinstance(schedule, str) else load(schedule)
+
+
+class _AnySchedule(param.Parameter[Any]):
+    def __set__(self, state: Any, schedule: Any) -> None:
+        source = _source_of(schedule)
+        if state is not None:
+            state.source = source
+        super().__set__(state, schedule)
 
 
 class State(param.Parameterized):
     view = param.Selector[str](objects=list(VIEWS), doc="the view on screen")
-    schedule = _ScheduleName(default="linear", doc="a name such as cosine or flow:shift=5")
-    t = param.Number(default=0.5, bounds=(0, 1), step=0.001, doc="the time, from 0 (data) to 1 (noise)")
+    part = param.Selector[str | None](objects=[None, *PARTS], doc="one question of a view that has several")
+    notes = param.Boolean(default=True, doc="show the conclusions")
+    schedule = _AnySchedule(default="linear", doc="a name such as cosine or flow:shift=5, or a formula")
+    t = param.Number(
+        default=0.5, bounds=(0, 1), step=1 / TIME_STEPS, doc="the time, from 0 (data) to 1 (noise)"
+    )
+    chart = param.Selector[str](objects=["snr", "alpha_bar", "beta"], doc="what `snr` plots against t")
     dataset = param.Selector[str](objects=list(DATASETS), doc="the data")
-    steps = param.Integer(default=USUAL_STEPS, bounds=(1, STEP_COUNTS[-1]), doc="sampling steps")
+    clipped = param.Boolean(default=True, doc="show cosine's end with β clipped")
+
+    rival = param.Selector[str](
+        default="cosine", objects=list(LESSON), doc="the other schedule in `training`"
+    )
+
+    steps = param.Integer(default=USUAL_STEPS, bounds=(1, 1000), doc="sampling steps")
     grid = param.Selector[str](objects=list(GRIDS), doc="where the sampler puts its steps")
+    sampler = param.Selector[str](objects=list(SAMPLERS), doc="the sampler")
+
     side = param.Selector[int](
         default=SIDES[-1], objects=list(SIDES), doc="the large picture's side in pixels"
     )
     shifted = param.Boolean(default=False, doc="shift the large picture's log-SNR")
-    clipped = param.Boolean(default=True, doc="show cosine's end with β clipped")
-    iteration = param.Integer(default=0, bounds=(0, ITERATIONS), step=5, doc="the step of the descent")
+
+    iteration = param.Integer(default=0, bounds=(0, ITERATIONS), step=5, doc="the iteration of the descent")
+    pixels = param.Selector[int](
+        objects=list(PIXELS), doc="repeat each coordinate over this many pixels a side"
+    )
+
+    curve = param.String(default="", doc="the curve drawn in `design`")
+
     lang = param.Selector[str | None](
         objects=[None, *LANGUAGES], doc="the language; the browser's if not given"
     )
     theme = param.Selector[str | None](objects=[None, *THEMES], doc="the theme; the browser's if not given")
 
-    file = param.ClassSelector(class_=Source, default=None, doc="what `load` was given last")
+    # These follow from `schedule` and `t`.
+    alpha_bar = param.Number(constant=True)
+    signal = param.Number(constant=True)
+    noise = param.Number(constant=True)
+    snr = param.Number(constant=True)
+    log_snr = param.Number(constant=True)
+    regime = param.String(constant=True)
+    crossing = param.Number(constant=True, allow_None=True)
 
-    def load(self, source: Source) -> None:
-        """Show a schedule that came from `schedules.load` or `schedules.read`."""
-        self.param.update(file=source, schedule=FILE)
-
-    def source_of(self, name: str) -> Source:
-        if name == FILE and self.file:
-            return self.file
-        return from_named(get(name))  # not `load`, which would take a name from the page for a path
-
-    def options(self, field: str) -> list[Any]:
-        """The values of a field for which a view's tables are prepared ahead."""
-        usual = usual_values(field)
-        current = getattr(self, field)
-        return usual if current in usual else [*usual, current]
+    source: Source = from_named(get(schedule.default))
+    """The schedule, however it was given, with the grid that it is sampled on."""
 
     @property
     def current(self) -> Schedule:
-        return self.source_of(self.schedule).schedule
+        return self.source.schedule
 
     @property
-    def alpha_bar(self) -> float:
-        return float(self.current.alpha_bar(self.t))
+    def spelling(self) -> str | None:
+        """The text that names the schedule, if one does."""
+        name = self.current.name
+        if isinstance(self.schedule, str):
+            return name
+        alike = self.source.kind == "named" and is_spec(name)
+        return name if alike and np.array_equal(get(name).table(), self.current.table()) else None
 
-    @property
-    def signal(self) -> float:
-        return float(self.current.signal(self.t))
-
-    @property
-    def noise(self) -> float:
-        return float(self.current.noise(self.t))
-
-    @property
-    def snr(self) -> float:
-        return float(self.current.snr(self.t))
-
-    @property
-    def crossing(self) -> float | None:
-        return self.current.crossing()
-
-    @property
-    def regime(self) -> str:
-        return str(self.current.regime(self.t))
+    @param.depends("schedule", "t", watch=True, on_init=True)
+    def _derive(self) -> None:
+        methods = ("alpha_bar", "signal", "noise", "snr", "log_snr", "regime")
+        at_t = {name: getattr(self.current, name)(self.t).item() for name in methods}
+        with param.edit_constant(self):
+            self.param.update(**at_t, crossing=self.current.crossing())
 
 
-FIELDS = tuple(name for name in State.param if name not in ("name", "file"))
-
-
-def usual_values(field: str) -> list[Any]:
-    """What a field's control offers; nothing for a field that takes any number in a range."""
-    suggestions = {"schedule": NAMED, "steps": STEP_COUNTS}.get(field)
-    objects = suggestions or getattr(State.param[field], "objects", [])
-    return [value for value in objects if value is not None]
-
-
-def describe(field: str) -> dict[str, Any]:
-    """What the page needs in order to check a value for this field."""
-    parameter: Any = State.param[field]
-    if isinstance(parameter, param.Boolean):
-        return {"options": [False, True]}
-    if isinstance(parameter, param.Number):
-        return {"options": usual_values(field), "bounds": parameter.bounds, "step": parameter.step or 1}
-    return {"options": usual_values(field)}
+FIELDS = tuple(name for name in State.param if not State.param[name].constant)

@@ -1,89 +1,174 @@
 """The lesson's widget: the data, the SNR and the regime at one moment t."""
 
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
-from bokeh.models import Plot, VSpan
 
-from schedules import REGIMES
-from schedules.conversions import Array
+from schedules import LESSON, REGIMES, Schedule, Source, get
 from schedules.datasets import Mixture
 from schedules.experiments.kernel import TELLING_SNR
+from schedules.notation import brief
 from schedules.regimes import regime_index
-from schedules.source import Source
 
-from .. import markup as html
-from ..cloud_chart import cloud_figure
-from ..figures import moving, rounded, words
-from ..packing import hundredths, written
-from ..palette import colour
-from ..snr_chart import SnrChart, crossing_text
-from ..state import describe
+from ..charts import snr_chart
+from ..charts.chart import Axis, Chart, Layer, power_of_ten
+from ..charts.shared import TIME_AXIS, cloud_chart
+from ..page import markup as html
+from ..protocol.notes import Note, note
+from ..protocol.packing import Numbers, Texts, hundredths, numbers, texts
+from .view import SPREAD_DATASETS, Table, View
 
+TIME_STEPS = 1000
 POINTS = 2000
+_TIMES = np.arange(TIME_STEPS + 1) / TIME_STEPS
 _TURN = 8
-CHART = SnrChart()
+_LEAST_BETA = -5
+"""The foot of β's axis, as a power of ten."""
 
 
-def markup() -> str:
-    return "".join(
-        [
-            html.question(),
-            html.box("controls", html.schedule_picker(), html.select("dataset")),
-            html.box("pair", html.plot("data", "square"), html.plot("snr", "draggable")),
-            html.slider("t", play=True),
-            html.readouts("alpha_bar", "signal", "noise", "snr", "crossing"),
-            html.note(),
-        ]
-    )
+class Moments(TypedDict):
+    """Each column has an entry for each position of the slider."""
+
+    readouts: dict[str, Texts]
+    crossing: str | None
+    signal: Numbers
+    noise: Numbers
+    log_snr: Numbers
+    ratio: Texts
+    """How many times the stronger of signal and noise exceeds the weaker."""
+    stages: list["Stage"]
+    curve: snr_chart.Curve
 
 
-def figures() -> dict[str, Plot]:
-    chart = CHART.figure()
-    moving(chart, "cursor", VSpan(x="x", line_color=colour("ink"), line_alpha=0.7))
-    CHART.add_marker(chart, size=13)
-    flag: Any = {"background_fill_color": colour("paper"), "padding": (2, 5), "border_radius": 4}
-    moving(chart, "beyond", words("ink", anchor="anchor", x_offset="dx", y_offset="dy", **flag))
-    return {"data": cloud_figure(3.5), "snr": chart}
+class Stage(TypedDict):
+    """A stretch of t with one note."""
+
+    start: int
+    regime: str
+    note: Note
 
 
-def moments(schedule: Source) -> dict[str, Any]:
-    """All that the view shows at each position of the slider."""
+class Course(TypedDict):
+    t: Numbers
+    alpha_bar: Numbers
+    beta: Numbers
+    """As its logarithm to base 10."""
+
+
+class Courses(TypedDict):
+    chosen: Course
+    lesson: dict[str, Course]
+
+
+class Cloud(TypedDict):
+    points: list[int]
+    groups: list[int]
+
+
+class Epsilon(TypedDict):
+    points: list[int]
+
+
+def moments(schedule: Source) -> Moments:
     curve = schedule.schedule
-    last = round(1 / describe("t")["step"])
-    t = np.arange(last + 1) / last
-    log_snr = curve.log_snr(t)
+    log_snr, snr = curve.log_snr(_TIMES), curve.snr(_TIMES)
+    signal, noise = curve.signal(_TIMES), curve.noise(_TIMES)
+    with np.errstate(over="ignore"):
+        ratio = np.exp(abs(log_snr))
+    stages: list[Stage] = []
+    for index, regime in enumerate(regime_index(log_snr).tolist()):
+        said = _note(REGIMES[regime], log_snr[index], ratio[index])
+        if not stages or (stages[-1]["regime"], stages[-1]["note"]) != (REGIMES[regime], said):
+            stages.append({"start": index, "regime": REGIMES[regime], "note": said})
     return {
-        "alpha_bar": written(curve.alpha_bar(t), 4),
-        "signal": written(curve.signal(t)),
-        "noise": written(curve.noise(t)),
-        "snr": written(curve.snr(t)),
-        "crossing": crossing_text(curve),
-        "height": written(CHART.heights(log_snr), 4),
-        "regime": regime_index(log_snr),
-        "regimes": REGIMES,
-        "clear_until": int((curve.snr(t) >= TELLING_SNR).sum()),
-        "ratio": written(_ratios(log_snr)),
-        "curve": CHART.curve(curve),
+        "readouts": {
+            "alpha_bar": texts(curve.alpha_bar(_TIMES), 4),
+            "signal": texts(signal),
+            "noise": texts(noise),
+            "snr": texts(snr),
+            "log_snr": texts(log_snr.round(2) + 0.0, 2),  # adding 0 takes the sign off −0
+        },
+        "crossing": snr_chart.crossing_text(curve),
+        "signal": numbers(signal, 3),
+        "noise": numbers(noise, 3),
+        "log_snr": snr_chart.heights(log_snr),
+        "ratio": texts(map(brief, ratio), 2),
+        "stages": stages,
+        "curve": snr_chart.curve(curve),
     }
 
 
-def cloud(dataset: Mixture) -> dict[str, Any]:
+def _note(regime: str, log_snr: float, ratio: float) -> Note:
+    if abs(log_snr) < 5e-4:  # the SNR's readout is 1
+        return note("equal.heading", "equal.meaning")
+    if np.isinf(log_snr):
+        return note(f"{regime}.heading", f"{regime}.alone")
+    balance = "level" if ratio < 1.005 else f"{regime}.balance"
+    return note(
+        f"{regime}.heading", balance, "clear" if log_snr >= np.log(TELLING_SNR) else f"{regime}.meaning"
+    )
+
+
+def courses(schedule: Source) -> Courses:
+    return {"chosen": _course(schedule.schedule), "lesson": {name: _course(get(name)) for name in LESSON}}
+
+
+def _course(schedule: Schedule) -> Course:
+    t = snr_chart.CURVE_TIMES
+    step = np.maximum(np.ceil(t * schedule.steps - 1e-9).astype(int), 1)
+    beta = np.maximum(schedule.betas()[step - 1], 10.0 ** (_LEAST_BETA - 1))
+    return {
+        "t": numbers(t, 4),
+        "alpha_bar": numbers(schedule.alpha_bar(t), 3),
+        "beta": numbers(np.log10(beta), 3),
+    }
+
+
+def cloud(dataset: Mixture) -> Cloud:
     points, _, components = dataset.sample(POINTS)
     # Clusters take turns, so that no colour is painted over the others; and a pattern compresses well.
     order = np.argsort(components, kind="stable").reshape(_TURN, -1).T.ravel()
-    return {"points": hundredths(points[order]), "groups": dataset.groups[components[order]]}
+    return {"points": hundredths(points[order]), "groups": dataset.groups[components[order]].tolist()}
 
 
-def epsilon() -> dict[str, Any]:
+def epsilon() -> Epsilon:
     """Drawn once for all t, so that each point moves smoothly."""
     return {"points": hundredths(np.random.default_rng(1).standard_normal((POINTS, 2)))}
 
 
-def _ratios(log_snr: Array) -> list[float]:
-    """How many times the stronger of signal and noise exceeds the weaker, to two digits."""
-    with np.errstate(over="ignore"):
-        return rounded(np.exp(abs(log_snr)), 2)
+_AT_T = Layer("lines", "cursor", moving=True), Layer("marks", "marker", moving=True)
+_BETA_TICKS = {float(power): power_of_ten(power) for power in range(_LEAST_BETA, 1)}
 
-
-TABLES = (moments, cloud, epsilon)
+SNR = View(
+    "snr",
+    parts={
+        "moment": (
+            html.question(),
+            html.box("controls", html.schedule_picker(), html.select("dataset")),
+            html.plot("data"),
+            html.figure(
+                "snr",
+                "".join(map(html.plot_box, ("snr", "alpha_bar", "beta"))),
+                '<select data-field="chart" data-label="chart.label"></select>',
+            ),
+            html.slider("t", play=True),
+            html.readouts("alpha_bar", "signal", "noise", "snr", "crossing", "log_snr"),
+            '<p class="formula"></p>',
+            html.note(),
+        )
+    },
+    charts={
+        "data": cloud_chart(3.5),
+        "snr": snr_chart.snr_chart(*_AT_T),
+        "alpha_bar": Chart(TIME_AXIS, Axis(0, 1.02, TIME_AXIS.ticks), (Layer("lines", "curves"), *_AT_T)),
+        "beta": Chart(TIME_AXIS, Axis(_LEAST_BETA, 0.1, _BETA_TICKS), (Layer("lines", "curves"), *_AT_T)),
+    },
+    tables=(
+        Table(moments),
+        Table(cloud),
+        Table(epsilon),
+        Table(snr_chart.lesson_curves),
+        Table(courses, on_request=True),
+    ),
+    offers={"dataset": SPREAD_DATASETS},
+)

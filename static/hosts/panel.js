@@ -1,57 +1,93 @@
-import { throttled } from "../core/store.js";
-import { mountWidget } from "../core/widget.js";
+// The widget as a Panel component, whose state is kept in step with Python's.
+/** @import { FromPanel, Opening, Scripts, Supplier, ToPanel, Values } from "../types.d.ts" */
+import { valueOf } from "../runtime/store.js";
+import { throttled } from "../runtime/timing.js";
+import { mountWidget } from "../runtime/widget.js";
+import { onConnection } from "../charts/bokeh.js";
 
-export function render({ model, el, view }) {
+const SYNC_MS = 100;
+
+/**
+ * @typedef {object} Model What Panel shows a script of `NoiseWidget`.
+ * @property {string} opening
+ * @property {Values} latest
+ * @property {(message: ToPanel) => void} send_msg
+ * @property {(event: string, listener: (message: FromPanel) => void) => void} on
+ */
+
+/**
+ * @param {Scripts} scripts
+ * @param {{ model: Model, el: HTMLElement, view: unknown }} component
+ */
+export function start(scripts, { model, el, view }) {
   const page = Math.random().toString(36);
-  const answers = new Map();
-  let asked = 0;
-  let lost = false;
+  /** @type {Map<string, (reply: string) => void>} */
+  const waiting = new Map();
+  const UNREACHABLE = JSON.stringify({ problem: "unreachable" });
+  let tickets = 0;
+  let connected = true;
+  /** @type {Partial<Values>} */
   let unsent = {};
-  const sent = {};
 
   function sendChanges() {
-    if (!lost && Object.keys(unsent).length) model.send_msg({ set: unsent, page });
-    Object.assign(sent, unsent);
+    if (!connected || !Object.keys(unsent).length) return;
+    model.send_msg({ changes: unsent, page });
     unsent = {};
   }
 
-  function ask(question) {
-    const id = `${page}/${asked++}`;
-    const answer = new Promise((resolve, reject) => answers.set(id, { resolve, reject }));
-    sendChanges();
-    if (lost) answers.get(id).reject();
-    else model.send_msg({ ...question, ask: id });
-    return answer.finally(() => answers.delete(id));
+  /**
+   * @param {ToPanel} message
+   * @param {AbortSignal} [signal]
+   */
+  async function send(message, signal) {
+    if (!connected) return JSON.parse(UNREACHABLE);
+    const ticket = `${page}/${tickets++}`;
+    signal?.addEventListener(
+      "abort",
+      () => connected && waiting.has(ticket) && model.send_msg({ withdrawn: ticket }),
+    );
+    /** @type {Promise<string>} */
+    const reply = new Promise((resolve) => waiting.set(ticket, resolve));
+    model.send_msg({ ...message, ticket });
+    return JSON.parse(await reply.finally(() => waiting.delete(ticket)));
   }
 
-  const widget = mountWidget(el, JSON.parse(model.payload), model.values, {
-    ask,
-    wholePage: model.whole_page,
-  });
-  const sendSoon = throttled(sendChanges, 100);
-  widget.store.subscribe((changes, fromPython) => {
-    if (fromPython) return;
+  /** @type {Supplier} */
+  const supplier = {
+    computes: true,
+    takesFiles: true,
+    home: null,
+    ask: (question, { signal }) => send({ question }, signal),
+    pack: (pack) =>
+      send({ pack }).then((reply) => (reply.problem ? Promise.reject(new Error(reply.problem)) : reply)),
+    bokeh: () => Promise.resolve(/** @type {any} */ (window).Bokeh),
+  };
+  /** @type {Opening} */
+  const opening = JSON.parse(model.opening);
+  const widget = mountWidget(el, opening, { scripts, supplier, place: "panel", linkBase: null });
+  const sendSoon = throttled(sendChanges, SYNC_MS);
+  widget.store.set(model.latest, false);
+  widget.store.subscribe((changes, byVisitor) => {
+    if (!byVisitor) return;
     Object.assign(unsent, changes);
     sendSoon();
   });
-
-  model.on("msg:custom", (message) => {
-    if (message.reply) {
-      answers.get(message.reply)?.resolve(message.answer);
-      return;
-    }
-    const { field, value, refused, from } = message;
-    // The echo of this page's own change is out of date if the visitor has moved on since.
-    if (from === page && (field in unsent || sent[field] !== value)) return;
-    delete unsent[field];
-    if (field === "file") widget.forgetFile();
-    if (refused) widget.status.refuse([field]);
-    widget.store.set({ [field]: value }, true);
+  model.on("msg:custom", ({ ticket, reply, changes, page: author }) => {
+    if (ticket && reply) waiting.get(ticket)?.(reply);
+    if (!changes || author === page) return;
+    unsent = Object.fromEntries(
+      Object.entries(unsent).filter(([field]) => valueOf(changes, field) === undefined),
+    );
+    widget.store.set(changes, false);
   });
-  view.model.document.on_event("connection_lost", () => {
-    lost = true;
-    for (const { reject } of answers.values()) reject();
-    widget.status.lose();
+  const stopListening = onConnection(view, (isUp) => {
+    connected = isUp;
+    if (isUp) sendChanges();
+    else for (const resolve of waiting.values()) resolve(UNREACHABLE);
+  });
+  model.on("remove", () => {
+    stopListening();
+    widget.remove();
   });
   widget.start();
 }

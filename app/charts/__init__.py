@@ -1,0 +1,1 @@
+"""The charts that views share, their Bokeh figures, and the palette."""

@@ -1,0 +1,74 @@
+"""A chart as a view describes it. The view's script fills its layers."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal, TypedDict
+
+from schedules.notation import shown, typeset
+
+
+@dataclass(frozen=True)
+class Axis:
+    start: float
+    end: float
+    ticks: Iterable[float] | Mapping[float, str] = ()
+    """Places, or places with their labels. Those outside the present range are not drawn."""
+    title: str = ""
+    """The key of a text in the catalogue."""
+    log: bool = False
+
+    @property
+    def labels(self) -> dict[float, str]:
+        if isinstance(self.ticks, Mapping):
+            return dict(self.ticks)
+        return {float(tick): shown(tick) for tick in self.ticks}
+
+
+@dataclass(frozen=True)
+class Layer:
+    kind: Literal["lines", "areas", "marks"]
+    name: str
+    moving: bool = False
+    """Whether a slider drives it. Such layers lie on top, and are repainted without the axes and the rest."""
+
+
+@dataclass(frozen=True)
+class Chart:
+    x: Axis
+    y: Axis
+    layers: tuple[Layer, ...] = ()
+    """From the bottom up."""
+    right: Mapping[float, str] | None = None
+    """Labels for a second axis, at places on `y`."""
+    bands: Literal["x", "y"] | None = None
+    """The axis, if one is λ, along which the regimes are tinted."""
+    square: bool = False
+
+
+class Scale(TypedDict):
+    start: float
+    end: float
+    log: bool
+    title: str
+
+
+class Drawing(TypedDict):
+    """A chart as the page takes it. All but `bokeh` serves before BokehJS has come."""
+
+    x: Scale
+    y: Scale
+    borders: tuple[float, float, float, float]
+    """Top, right, bottom and left, in ems of the labels."""
+    bands: Literal["x", "y"] | None
+    square: bool
+    bokeh: str
+    """The Bokeh document, as JSON."""
+
+
+def power_of_ten(power: int) -> str:
+    return f"{10**power:g}" if -1 <= power <= 1 else typeset(f"1e{power}").removeprefix("1·")
+
+
+def powers(lowest: int, highest: int, every: int = 1) -> dict[float, str]:
+    """Ticks for a logarithmic axis."""
+    return {10.0**power: power_of_ten(power) for power in range(lowest, highest + 1, every)}

@@ -1,0 +1,1 @@
+"""Where the widget runs: a file, a folder, a server, or a Panel app."""

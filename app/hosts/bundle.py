@@ -1,0 +1,30 @@
+"""The host of a static site: one script for a whole course page, and a folder of what it loads."""
+
+from collections.abc import Mapping
+
+from ..protocol.keys import keys
+from ..protocol.messages import joined
+from ..views import VIEWS
+from .documents import Edition, bokeh_script, element_script, light_page, site
+
+SCRIPT = "noise-schedules.js"
+FOLDER = "noise-schedules-data"
+INDEX = "index.html"
+
+
+def bundle(edition: Edition, answers: Mapping[str, str]) -> dict[str, str]:
+    """The files by their paths. All are scripts, since a page on file:// can load nothing else."""
+
+    def carrying(content: str) -> str:
+        return f"\ufeffdocument.currentScript.content = {content};\n"
+
+    held = edition.keys()
+    where = site("folder", f"{FOLDER}/", held)
+    packs = {view: {key: answers[key] for key in keys(VIEWS[view], edition.values)} for view in edition.views}
+    return {
+        **{f"{FOLDER}/{index}.js": carrying(answers[key]) for index, key in enumerate(held)},
+        **{f"{FOLDER}/{view}.js": carrying(joined(pack)) for view, pack in packs.items()},
+        f"{FOLDER}/bokeh.js": f"\ufeff{bokeh_script()}",
+        INDEX: light_page(edition, answers, where),
+        SCRIPT: element_script(edition, answers, where),
+    }

@@ -1,0 +1,101 @@
+"""What a server hands out: pages, scripts and packs, each built and compressed once."""
+
+import asyncio
+import gzip
+import hashlib
+from collections.abc import Awaitable, Callable, Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..protocol.fields import snapshot
+from ..protocol.messages import is_problem, joined
+from ..state import State
+from ..views import VIEWS
+from . import documents, uploads
+from .documents import ALL, Edition, site, views_of
+from .workers import CORES, Workers
+
+
+class Packed(NamedTuple):
+    plain: bytes
+    gzipped: bytes
+    digest: str
+
+
+class UnfinishedError(Exception):
+    """A piece of a page or a pack could not be computed. Its own error is in the log."""
+
+
+def packed(text: str) -> Packed:
+    content = text.encode()
+    return Packed(content, gzip.compress(content, 6, mtime=0), hashlib.sha256(content).hexdigest()[:32])
+
+
+packed_piece = lru_cache(maxsize=512)(packed)
+
+
+class Library:
+    def __init__(self) -> None:
+        self.workers = Workers(CORES, processes=True, kept_for_quick=1)
+        self.uploads = uploads.shelf()
+        self._built: dict[str, asyncio.Future[Packed]] = {}
+
+    async def warm_up(self) -> None:
+        """Builds what the first visitor needs, and every layout, which no worker does."""
+        await asyncio.gather(self.home("embed/"), self.bokeh(), self.embed(next(iter(VIEWS))))
+        await self._answers(key for view in VIEWS for key in _edition(view).keys(0)[-1:])
+
+    def home(self, base: str) -> Awaitable[Packed]:
+        return self._document(f"home {base}", documents.light_page, ALL, base, moves=0)
+
+    def embed(self, choice: str) -> Awaitable[Packed]:
+        return self._document(f"embed {choice}", documents.whole_page, choice, "./", moves=None)
+
+    def element(self) -> Awaitable[Packed]:
+        return self._document("element", documents.element_script, ALL, "./", moves=0)
+
+    def bokeh(self) -> Awaitable[Packed]:
+        return self._once("bokeh", lambda: asyncio.to_thread(documents.bokeh_script))
+
+    def pack(self, view: str) -> Awaitable[Packed]:
+        async def build() -> str:
+            return joined(await self._answers(_edition(view).keys(), ahead=True))
+
+        return self._once(f"pack {view}", build)
+
+    def _document(
+        self, name: str, write: Callable[..., str], choice: str, base: str, moves: int | None
+    ) -> Awaitable[Packed]:
+        async def build() -> str:
+            edition = _edition(choice)
+            answers = await self._answers(edition.keys(moves))
+            return await asyncio.to_thread(write, edition, answers, site("server", base))
+
+        return self._once(name, build)
+
+    async def _answers(self, keys: Iterable[str], *, ahead: bool = False) -> dict[str, str]:
+        futures = {key: asyncio.wrap_future(self.workers.submit(key, ahead=ahead)) for key in keys}
+        answers = {key: await future for key, future in futures.items()}
+        if failed := [key for key, answer in answers.items() if is_problem(answer)]:
+            raise UnfinishedError(failed[0])
+        return answers
+
+    def _once(self, name: str, build: Callable[[], Awaitable[str]]) -> Awaitable[Packed]:
+        """All who ask, also while it is being built, share one build. A failed one is not kept."""
+
+        async def built() -> Packed:
+            try:
+                return await asyncio.to_thread(packed, await build())
+            except Exception:
+                del self._built[name]
+                raise
+
+        if name not in self._built:
+            self._built[name] = asyncio.ensure_future(built())
+        return self._built[name]
+
+
+def _edition(choice: str) -> Edition:
+    views = views_of(choice)
+    state = State(view=views[0])
+    return Edition(views, snapshot(state), state.source)

@@ -1,0 +1,148 @@
+"""The server's addresses. It keeps no sessions: a page asks for pieces over plain HTTP."""
+
+import asyncio
+import json
+import re
+import secrets
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+
+from tornado.web import HTTPError, RequestHandler
+
+from ..protocol.fields import MAX_TEXT
+from ..protocol.keys import DESCRIPTION, key_of, own_id_in
+from ..protocol.messages import Upload, is_problem, problem
+from ..protocol.opening import build_id
+from ..views import VIEWS
+from . import uploads
+from .bundle import SCRIPT
+from .documents import ALL
+from .library import Library, Packed, UnfinishedError, packed_piece
+
+_FOR_GOOD = "max-age=31536000, immutable"
+_MAX_KEY = 4 * MAX_TEXT
+
+
+class _Handler(RequestHandler):
+    def send(self, content: Packed, content_type: str, cache_control: str) -> None:
+        zipped = "gzip" in self.request.headers.get("Accept-Encoding", "")
+        self.set_header("Etag", f'"{content.digest}{"-gzip" * zipped}"')
+        self.set_header("Vary", "Accept-Encoding")
+        self.set_header("Cache-Control", cache_control)
+        self.set_header("X-Content-Type-Options", "nosniff")
+        if self.request.method != "POST":
+            self.set_header("Access-Control-Allow-Origin", "*")  # no visitor's file is behind a GET
+            if self.check_etag_header():
+                self.set_status(304)
+                return
+        self.set_header("Content-Type", f"{content_type}; charset=utf-8")
+        if zipped:
+            self.set_header("Content-Encoding", "gzip")
+        self.write(content.gzipped if zipped else content.plain)
+
+    @property
+    def is_of_this_build(self) -> bool:
+        return self.get_query_argument("build", "") == build_id()
+
+
+class _Built(_Handler):
+    """A page, a script or a pack."""
+
+    def initialize(self, build: Callable[..., Awaitable[Packed]], content_type: str) -> None:
+        self._build, self._content_type = build, content_type
+
+    async def get(self, *names: str) -> None:
+        if self.get_query_argument("build", "") and not self.is_of_this_build:
+            raise HTTPError(410)
+        try:
+            content = await self._build(*names)
+        except UnfinishedError:
+            raise HTTPError(500) from None
+        self.send(content, self._content_type, _FOR_GOOD if self.is_of_this_build else "no-cache")
+
+    head = get
+
+
+class _Piece(_Handler):
+    """GET for a public piece. POST, which no other origin may read, for one of a visitor's file."""
+
+    _answer: asyncio.Future[str] | None = None
+
+    def initialize(self, library: Library) -> None:
+        self._library = library
+
+    async def get(self) -> None:
+        await self._reply(self.get_query_argument("key"), None, _FOR_GOOD)
+
+    async def post(self) -> None:
+        # A browser sends this type from another origin only if a preflight allows it, and none does.
+        if self.request.headers.get("Content-Type") != "application/json":
+            raise HTTPError(415)
+        try:
+            question = json.loads(self.request.body)
+            key = str(question["key"])
+        except (ValueError, LookupError, TypeError, RecursionError):
+            raise HTTPError(400) from None
+        if upload := uploads.checked(question.get("upload")):
+            self._library.uploads[upload["id"]] = upload
+        await self._reply(key, self._library.uploads.get(own_id_in(key) or ""), "no-store")
+
+    async def _reply(self, key: str, upload: Upload | None, cache_control: str) -> None:
+        if not self.is_of_this_build:
+            text = problem("outdated")
+        elif len(key) > _MAX_KEY:
+            text = problem("no_such_piece")
+        elif own_id_in(key) and not upload:
+            text = problem("unknown_file")
+        else:
+            visitor = self.get_query_argument("visitor", "") or self.request.remote_ip
+            self._answer = asyncio.wrap_future(self._library.workers.submit(key, upload, visitor=visitor))
+            text = ""
+            with suppress(asyncio.CancelledError):
+                text = await self._answer
+        if text:
+            content = (packed_piece.__wrapped__ if upload else packed_piece)(text)
+            self.send(content, "application/json", "no-store" if is_problem(text) else cache_control)
+
+    def on_connection_close(self) -> None:
+        if self._answer:
+            self._answer.cancel()
+
+
+class _Health(RequestHandler):
+    """A server that answers may still have no widget to show, or no worker to compute one."""
+
+    def initialize(self, library: Library) -> None:
+        self._library = library
+
+    async def get(self) -> None:
+        await self._library.home("embed/")
+        # A key that names nothing is never cached, so it does pass through a worker.
+        probe = self._library.workers.submit(key_of(DESCRIPTION, secrets.randbits(32)))
+        if await asyncio.wrap_future(probe) != problem("no_such_piece"):
+            raise HTTPError(500)
+        self.set_header("Cache-Control", "no-store")
+        self.write("ok")
+
+    head = get
+
+
+def routes(library: Library, prefix: str = "") -> list[tuple[str, type[RequestHandler], dict[str, Any]]]:
+    """Under a `prefix` such as /app, the page is there with or without a closing slash."""
+
+    def built(build: Callable[..., Awaitable[Packed]], content_type: str) -> tuple[Any, dict[str, Any]]:
+        return _Built, {"build": build, "content_type": content_type}
+
+    views = "|".join(VIEWS)
+    found = {
+        "": built(lambda: library.home(f"{prefix.rpartition('/')[2]}/embed/"), "text/html"),
+        "/": built(lambda: library.home("embed/"), "text/html"),
+        f"/embed/({views}|{ALL})": built(library.embed, "text/html"),
+        f"/embed/{re.escape(SCRIPT)}": built(library.element, "text/javascript"),
+        r"/embed/bokeh\.js": built(library.bokeh, "text/javascript"),
+        f"/embed/pack/({views})": built(library.pack, "application/json"),
+        "/embed/piece": (_Piece, {"library": library}),
+        "/healthz": (_Health, {"library": library}),
+    }
+    return [(re.escape(prefix) + path, *handler) for path, handler in found.items() if prefix + path]

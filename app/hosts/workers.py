@@ -1,0 +1,164 @@
+"""Computes pieces off the event loop: each once, quick ones first, and none that no one waits for."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import time
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass, field
+from threading import Condition, Thread, main_thread
+from typing import Any
+
+from cachetools import LRUCache
+
+from ..protocol.keys import own_id_in, parts_of
+from ..protocol.messages import is_problem, problem
+from ..protocol.pieces import Own, answer
+
+CORES = min(os.cpu_count() or 1, 8)
+MAX_WAITING = 3000
+MAX_WAITING_EACH = 16
+MAX_SECONDS = 60
+
+_KEPT_CHARACTERS = 32_000_000
+_QUICK_SECONDS = 0.05
+_DEFERENCE = 100
+"""A job lets those pass that come within this many times its own duration."""
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Job:
+    key: str
+    own: Own | None
+    table: str
+    since: float = field(default_factory=time.monotonic)
+    waiters: dict[Future[str], bool] = field(default_factory=dict)
+    """For each, whether it only fetches ahead."""
+    running: bool = False
+
+
+class Workers:
+    """`processes` use several cores. Threads take schedules that cannot be sent to another process."""
+
+    def __init__(self, count: int, *, processes: bool, kept_for_quick: int = 0) -> None:
+        self._jobs: dict[str, _Job] = {}
+        self._done: LRUCache[str, str] = LRUCache(_KEPT_CHARACTERS, getsizeof=len)
+        self._seconds: dict[str, float] = {}
+        self._queued: dict[Hashable, int] = {}
+        self._changed = Condition()
+        for index in range(count + kept_for_quick):
+            compute = _Process().compute if processes else answer
+            Thread(target=self._work, args=(compute, index >= count), daemon=True).start()
+
+    def submit(
+        self, key: str, own: Own | None = None, *, visitor: Hashable = None, ahead: bool = False
+    ) -> Future[str]:
+        """Promises an `Answer` as JSON. Cancel the future to withdraw the question."""
+        future: Future[str] = Future()
+        parts = parts_of(key)
+        with self._changed:
+            if len(parts) < 2:
+                future.set_result(answer(key))
+            elif key in self._done:
+                future.set_result(self._done[key])
+            elif len(self._jobs) >= MAX_WAITING or self._queued.get(visitor, 0) >= MAX_WAITING_EACH:
+                future.set_result(problem("busy"))
+            else:
+                table = str(parts[: 1 if len(parts) == 2 else 2])
+                job = self._jobs.setdefault(key, _Job(key, own, table))
+                job.waiters[future] = ahead
+                self._count(visitor, 1)
+                future.add_done_callback(lambda _: self._leave(job, future, visitor))
+                self._changed.notify_all()
+        return future
+
+    def _count(self, visitor: Hashable, change: int) -> None:
+        if visitor is not None and (count := self._queued.pop(visitor, 0) + change):
+            self._queued[visitor] = count
+
+    def _leave(self, job: _Job, future: Future[str], visitor: Hashable) -> None:
+        with self._changed:
+            del job.waiters[future]
+            self._count(visitor, -1)
+            if not job.waiters and not job.running:
+                del self._jobs[job.key]
+
+    def _next(self, quick_only: bool) -> _Job | None:
+        def seconds(job: _Job) -> float:
+            return self._seconds.get(job.table, 0)
+
+        waiting = (job for job in self._jobs.values() if not job.running)
+        fitting = (job for job in waiting if not quick_only or seconds(job) < _QUICK_SECONDS)
+        return min(
+            fitting,
+            key=lambda job: (all(job.waiters.values()), job.since + _DEFERENCE * seconds(job)),
+            default=None,
+        )
+
+    def _work(self, compute: Callable[[str, Own | None], str], quick_only: bool) -> None:
+        compute("", None)  # returns once a process has started, so that no job waits or is timed for that
+        while True:
+            with self._changed:
+                while not (job := self._next(quick_only)):
+                    self._changed.wait()
+                job.running = True
+            start = time.monotonic()
+            text = compute(job.key, job.own)
+            took = time.monotonic() - start
+            with self._changed:
+                del self._jobs[job.key]
+                if not is_problem(text):
+                    self._seconds[job.table] = (self._seconds.get(job.table, took) + took) / 2
+                    if not own_id_in(job.key) and len(text) < _KEPT_CHARACTERS:
+                        self._done[job.key] = text
+                waiters = list(job.waiters)
+                self._changed.notify_all()
+            for future in waiters:
+                if future.set_running_or_notify_cancel():
+                    future.set_result(text)
+
+
+class _Process:
+    """Unlike one of a pool, it can be stopped alone, and it ends with a parent that is killed."""
+
+    def __init__(self) -> None:
+        self._start()
+
+    def _start(self) -> None:
+        # The processes fill the cores already, and threads could change the last digits of a sum.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        self._process.start()
+        theirs.close()
+
+    def compute(self, key: str, own: Own | None) -> str:
+        with suppress(EOFError, OSError):
+            self._pipe.send((key, own))
+            if self._pipe.poll(MAX_SECONDS):
+                return str(self._pipe.recv())
+        if not main_thread().is_alive():  # Python is exiting, and has stopped the worker itself
+            return problem("failed")
+        _log.error("The piece %s stopped its worker, or took over %d s", key, MAX_SECONDS)
+        self._process.kill()
+        self._start()
+        return problem("failed")
+
+
+def _serve(pipe: Any) -> None:
+    def end_with_parent() -> None:
+        parent: Any = multiprocessing.parent_process()
+        parent.join()
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to answer
+    Thread(target=end_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while True:
+            pipe.send(answer(*pipe.recv()))

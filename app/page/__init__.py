@@ -1,0 +1,1 @@
+"""What a page is made of: markup, texts, style and scripts."""

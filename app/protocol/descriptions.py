@@ -1,0 +1,81 @@
+"""A schedule as the page knows it: an id, which it never parses, and a description."""
+
+from typing import TypedDict
+
+from schedules import LESSON, NAMED, Source
+from schedules.notation import typeset
+from schedules.specs import parse
+
+from ..page.assets import Translated, catalogue, translated
+
+OWN = "own:"
+"""Starts the id of a schedule that no text spells: a visitor's file, or an object made in Python."""
+
+_LABEL_LENGTH = 24
+
+
+class KnobSlider(TypedDict):
+    name: str
+    value: float
+    low: float
+    high: float
+    step: float
+    log: bool
+
+
+class Description(TypedDict):
+    id: str
+    """Where several ids name one schedule, the shortest."""
+    label: Translated
+    """Short enough to stand beside a curve."""
+    title: Translated
+    """In full, for the menu."""
+    colour: str
+    slot: str | None
+    """The menu keeps the last schedule of each slot. None for those that are always there."""
+    linkable: bool
+    knobs: list[KnobSlider]
+    template: str
+    """With each {knob} filled in, the id of this schedule at those values."""
+
+
+def describe_text(text: str) -> Description:
+    spec = parse(text)
+    plain = spec.text in NAMED
+    name = translated(lambda lang: catalogue()[lang]["schedule"].get(spec.family, spec.family))
+    details = typeset(spec.text.removeprefix(f"{spec.family}:")) if spec.family != "drawn" else ""
+    return {
+        "id": spec.text,
+        "label": translated(lambda lang: name[lang] + "*" * (spec.family in NAMED and not plain)),
+        "title": name if plain else translated(lambda lang: f"{name[lang]} {details}".strip()),
+        "colour": spec.text if spec.text in LESSON else "other",
+        "slot": None if plain else spec.family,
+        "linkable": True,
+        "knobs": [
+            {
+                "name": key,
+                "value": spec.values[key],
+                "low": k.low,
+                "high": k.high,
+                "step": k.step,
+                "log": k.log,
+            }
+            for key, k in spec.knobs.items()
+        ],
+        "template": spec.template,
+    }
+
+
+def describe_own(id: str, source: Source) -> Description:
+    name = source.name
+    label = name if len(name) <= _LABEL_LENGTH else f"{name[: _LABEL_LENGTH - 1]}…"
+    return {
+        "id": id,
+        "label": translated(lambda _: label),
+        "title": translated(lambda _: name),
+        "colour": "other",
+        "slot": OWN + name,
+        "linkable": False,
+        "knobs": [],
+        "template": "",
+    }

@@ -1,0 +1,58 @@
+"""The keys of pieces: JSON lists, which `static/runtime/keys.js` spells alike.
+
+["sampling"] is a view's layout, ["sampling","strided","cosine","ring"] a result of one of its tables, and
+["schedule","flow:shift=5"] a description.
+"""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from typing import Any
+
+from ..views.view import Table, View
+from .descriptions import OWN
+from .fields import usual_values
+
+DESCRIPTION = "schedule"
+
+
+def key_of(*parts: Any) -> str:
+    # A script writes 5.0 as 5.
+    plain = [int(part) if isinstance(part, float) and part.is_integer() else part for part in parts]
+    return json.dumps(plain, ensure_ascii=False, separators=(",", ":"))
+
+
+def parts_of(key: str) -> list[Any]:
+    """Nothing for a text that is no key."""
+    try:
+        parts = json.loads(key) if key.count("[") < 100 else None
+    except ValueError:
+        return []
+    return parts if isinstance(parts, list) else []
+
+
+def own_id_in(key: str) -> str | None:
+    return next((part for part in parts_of(key) if isinstance(part, str) and part.startswith(OWN)), None)
+
+
+def keys(view: View, values: Mapping[str, Any], moves: int | None = None) -> list[str]:
+    """The view's pieces within so many changes of a field from `values`; with None, all the usual ones.
+
+    With 0 they are just what the view needs to open.
+    """
+    offered = view.offers.items()
+    start = {**values, **{name: choices[0] for name, choices in offered if values[name] not in choices}}
+    tables = [table for table in view.tables if moves != 0 or not table.on_request]
+    found = (key for table in tables for key in _keys_of_table(view, table, start, moves))
+    return [*found, key_of(view.name)]
+
+
+def _keys_of_table(view: View, table: Table, start: Mapping[str, Any], moves: int | None) -> Iterator[str]:
+    def choices(name: str) -> Sequence[Any]:
+        usual = table.usual.get(name, view.offers.get(name, usual_values(name)))
+        return list(dict.fromkeys([start[name], *usual]))
+
+    for chosen in product(*map(choices, table.fields)):
+        changed = sum(value != start[name] for name, value in zip(table.fields, chosen, strict=True))
+        if moves is None or changed <= moves:
+            yield key_of(view.name, table.name, *chosen)

@@ -1,0 +1,120 @@
+"""What every host hands to the page at once: the frame around the views, the state and the first pieces."""
+
+import hashlib
+import math
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, TypedDict
+
+import schedules
+from schedules import LEVELS, NAMED, REGIMES, Source
+from schedules.reading import MAX_BYTES
+
+from ..charts.palette import PALETTE, THEMES, css_variables
+from ..page import markup
+from ..page.assets import LANGUAGES, STATIC, catalogue, static_text
+from ..state import FIELDS
+from ..views import VIEWS
+from .descriptions import OWN, Description, describe_own, describe_text
+from .fields import Field, field
+from .messages import Answer, Value, joined, to_json
+
+_FAR_LOG_SNR = 100
+
+
+class TableOutline(TypedDict):
+    fields: list[str]
+    part: str | None
+    on_request: bool
+
+
+class Outline(TypedDict):
+    """Enough to ask for all that a view needs in one round trip."""
+
+    parts: list[str]
+    tables: dict[str, TableOutline]
+    offers: dict[str, list[Value]]
+
+
+class Band(TypedDict):
+    regime: str
+    high: float
+    low: float
+
+
+class Shell(TypedDict):
+    markup: str
+    fields: dict[str, Field]
+    views: dict[str, Outline]
+    texts: dict[str, Any]
+    palette: dict[str, dict[str, str]]
+    bands: list[Band]
+    schedules: list[Description]
+    own_prefix: str
+    max_file_bytes: int
+
+
+class Opening(TypedDict):
+    shell: Shell
+    values: dict[str, Value]
+    schedule: Description
+    answers: dict[str, Answer]
+
+
+def opening(views: Sequence[str], values: dict[str, Any], source: Source, answers: dict[str, str]) -> str:
+    """An `Opening` as JSON."""
+    id = values["schedule"]
+    described = describe_own(id, source) if id.startswith(OWN) else describe_text(id)
+    members = {"shell": _shell(tuple(views)), "values": to_json(values), "schedule": to_json(described)}
+    return joined(members | {"answers": joined(answers)})
+
+
+@cache
+def build_id() -> str:
+    """Differs whenever a piece might, so that no page gets pieces that its scripts were not written for."""
+    digest = hashlib.sha256(f"{version('bokeh')} {version('numpy')}".encode())
+    for folder in (Path(schedules.__file__).parent, Path(__file__).parents[1], Path(str(STATIC))):
+        for path in sorted(path for path in folder.rglob("*") if path.suffix in (".py", ".js", ".toml")):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+@cache
+def _shell(views: tuple[str, ...]) -> str:
+    edges = [_FAR_LOG_SNR, *(round(math.log(level), 4) for level in LEVELS), -_FAR_LOG_SNR]
+    shell: Shell = {
+        "markup": f"<style>{''.join(_styles(views))}</style>{markup.frame(views)}",
+        "fields": {name: field(name) for name in FIELDS} | {"view": {**field("view"), "options": [*views]}},
+        "views": {view: _outline(view) for view in views},
+        "texts": {
+            lang: catalogue()[lang] | {"tab": {view: catalogue(view)[lang]["tab"] for view in views}}
+            for lang in LANGUAGES
+        },
+        "palette": {
+            theme: {name: pair[index] for name, pair in PALETTE.items()} for index, theme in enumerate(THEMES)
+        },
+        "bands": [{"regime": name, "high": edges[i], "low": edges[i + 1]} for i, name in enumerate(REGIMES)],
+        "schedules": [describe_text(name) for name in NAMED],
+        "own_prefix": OWN,
+        "max_file_bytes": MAX_BYTES,
+    }
+    return to_json(shell)
+
+
+def _styles(views: Sequence[str]) -> Iterator[str]:
+    yield css_variables()
+    yield from map(static_text, ["style.css", *(f"views/{view}.css" for view in views)])
+
+
+def _outline(name: str) -> Outline:
+    view = VIEWS[name]
+    return {
+        "parts": list(view.parts),
+        "tables": {
+            table.name: {"fields": table.fields, "part": table.part, "on_request": table.on_request}
+            for table in view.tables
+        },
+        "offers": {name: list(choices) for name, choices in view.offers.items()},
+    }

@@ -1,0 +1,102 @@
+"""From a key to its piece. Nothing else goes into one, so any process can compute it at any time."""
+
+import base64
+import logging
+from collections.abc import Callable
+from functools import cache
+from threading import Lock
+from typing import Any, TypedDict
+
+from cachetools import LRUCache, cached
+
+from schedules import InputError, Source, get, read
+from schedules.datasets import DATASETS
+from schedules.notation import typeset
+from schedules.source import from_named
+
+from ..charts.chart import Drawing
+from ..page.assets import catalogue, translated
+from ..state import State
+from ..views import VIEWS
+from .descriptions import OWN, describe_own, describe_text
+from .keys import DESCRIPTION, parts_of
+from .messages import Answer, Upload, problem, to_json
+
+Own = Source | Upload
+"""What stands behind the id of a schedule that no text spells."""
+
+_log = logging.getLogger(__name__)
+
+
+class Layout(TypedDict):
+    markup: str
+    charts: dict[str, Drawing]
+    texts: dict[str, Any]
+
+
+def answer(key: str, own: Own | None = None) -> str:
+    """An `Answer` as JSON, whatever the key and whatever goes wrong."""
+    try:
+        try:
+            compute = _recipe(parts_of(key), own)
+        except InputError:
+            raise
+        except (ValueError, LookupError, TypeError):
+            return problem("no_such_piece")
+        return to_json(Answer(piece=compute()))
+    except InputError as error:
+        refusal = error.text
+        return to_json(Answer(refused=translated(lambda lang: typeset(refusal(lang, page=True)))))
+    except Exception:
+        _log.exception("The piece %s could not be computed", key)
+        return problem("failed")
+
+
+def source_of(id: str, own: Own | None) -> Source:
+    if not id.startswith(OWN):
+        return from_named(get(id))
+    if own is None:
+        raise LookupError(id)
+    return own if isinstance(own, Source) else _read(own)
+
+
+@cached(LRUCache(maxsize=8), key=lambda upload: upload["id"], lock=Lock())
+def _read(upload: Upload) -> Source:
+    options: Any = upload["options"]
+    return read(base64.b64decode(upload["base64"]), upload["name"], **options)
+
+
+def _recipe(parts: list[Any], own: Own | None) -> Callable[[], Any]:
+    match parts:
+        case [str(view)] if view in VIEWS:
+            return lambda: _layout(view)
+        case [str(kind), str(id)] if kind == DESCRIPTION:
+            source = source_of(id, own)
+            return lambda: describe_own(id, source) if id.startswith(OWN) else describe_text(id)
+        case [str(view), str(name), *values]:
+            table = {table.name: table for table in VIEWS[view].tables}[name]
+            given = zip(table.fields, values, strict=True)
+            arguments = {field: _argument(view, field, value, own) for field, value in given}
+            return lambda: table.function(**arguments)
+    raise LookupError(parts)
+
+
+def _argument(view: str, field: str, value: Any, own: Own | None) -> Any:
+    if value not in VIEWS[view].offers.get(field, [value]):
+        raise LookupError(value)
+    if field == "schedule":
+        return source_of(str(value), own)
+    if field == "dataset":
+        return DATASETS[value]()
+    return getattr(State(**{field: value}), field)
+
+
+@cache
+def _layout(name: str) -> Layout:
+    from ..charts.drawing import drawing  # Bokeh takes long to import, and workers do without it
+
+    view = VIEWS[name]
+    # Each part is a form, so that its radio buttons are a group of their own.
+    forms = (f'<form data-part="{part}">{"".join(markup)}</form>' for part, markup in view.parts.items())
+    charts = {name: drawing(chart) for name, chart in view.charts.items()}
+    return {"markup": "".join(forms), "charts": charts, "texts": catalogue(name)}

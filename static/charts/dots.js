@@ -1,0 +1,104 @@
+// Thousands of points, stamped into one canvas: far sooner than markers, and before BokehJS has come.
+/** @import { Dots } from "../types.d.ts" */
+
+const PHASES = 4; // positions of a dot within a pixel, each way, so that slow motion does not jitter
+
+/**
+ * For each phase, the pixels that a round dot touches and how much of each it covers.
+ * @param {number} radius
+ * @param {number} width
+ * @param {number} opacity
+ */
+function dotStamps(radius, width, opacity) {
+  const margin = Math.ceil(radius + 1);
+  const stamps = Array.from({ length: PHASES * PHASES }, (_, phase) => {
+    const [x, y] = [phase % PHASES, Math.floor(phase / PHASES)].map((part) => (part + 0.5) / PHASES - 0.5);
+    /** @type {{ offsets: number[], alphas: number[] }} */
+    const stamp = { offsets: [], alphas: [] };
+    for (let row = -margin; row <= margin; row++) {
+      for (let column = -margin; column <= margin; column++) {
+        const cover = Math.min(1, radius + 0.5 - Math.hypot(column - x, row - y));
+        if (cover <= 0) continue;
+        stamp.offsets.push(4 * (row * width + column));
+        stamp.alphas.push(cover * opacity);
+      }
+    }
+    return stamp;
+  });
+  return { stamps, margin };
+}
+
+/**
+ * @param {Uint8ClampedArray} pixels
+ * @param {number} at
+ * @param {{ offsets: number[], alphas: number[] }} stamp
+ * @param {number[]} ink
+ */
+function blend(pixels, at, { offsets, alphas }, ink) {
+  const [red, green, blue] = ink;
+  for (let i = 0; i < offsets.length; i++) {
+    const p = at + offsets[i];
+    const alpha = alphas[i] + (pixels[p + 3] / 255) * (1 - alphas[i]);
+    const share = alphas[i] / alpha;
+    pixels[p] += (red - pixels[p]) * share;
+    pixels[p + 1] += (green - pixels[p + 1]) * share;
+    pixels[p + 2] += (blue - pixels[p + 2]) * share;
+    pixels[p + 3] = alpha * 255;
+  }
+}
+
+/**
+ * @param {Dots} dots
+ * @param {number} index
+ */
+export const colourOfDot = (
+  { groups, colour },
+  index,
+) => (groups ? `cluster-${groups[index]}` : colour ?? "ink");
+
+/**
+ * Dots grow with their frame, though more slowly.
+ * @param {Dots} dots
+ * @param {number} frameWidth
+ */
+export const radiusOfDots = ({ radius }, frameWidth) => radius * Math.sqrt(frameWidth / 320);
+
+/**
+ * Returns a painter, which gives the canvas one pixel to a pixel of the screen.
+ * @param {HTMLCanvasElement} canvas
+ * @param {(name: string) => string} colour
+ */
+export function createDotPainter(canvas, colour) {
+  /** @type {{ image: ImageData } & ReturnType<typeof dotStamps>} */
+  let tools;
+  let madeFor = "";
+  /**
+   * @param {Dots} dots
+   * @param {[number, number]} size the frame's, in CSS pixels
+   * @param {(x: number) => number} across from 0 to 1
+   * @param {(y: number) => number} up
+   */
+  return (dots, size, across, up) => {
+    const [width, height] = size.map((side) => Math.round(side * devicePixelRatio));
+    if (madeFor !== (madeFor = [width, height, dots.radius, dots.opacity].join())) {
+      Object.assign(canvas, { width, height });
+      const radius = radiusOfDots(dots, size[0]) * devicePixelRatio;
+      tools = { image: new ImageData(width, height), ...dotStamps(radius, width, dots.opacity) };
+    }
+    const { image, stamps, margin } = tools;
+    const pixels = image.data.fill(0);
+    /** @type {number[][]} */
+    const inks = [];
+    for (let i = 0; i < dots.x.length; i++) {
+      const x = across(dots.x[i]) * width;
+      const y = (1 - up(dots.y[i])) * height;
+      if (!(x >= margin && y >= margin && x < width - margin && y < height - margin)) continue;
+      const ink = inks[dots.groups?.[i] ?? 0] ??= [1, 3, 5].map((at) =>
+        parseInt(colour(colourOfDot(dots, i)).slice(at, at + 2), 16)
+      );
+      const stamp = stamps[Math.floor((y % 1) * PHASES) * PHASES + Math.floor((x % 1) * PHASES)];
+      blend(pixels, 4 * (Math.floor(y) * width + Math.floor(x)), stamp, ink);
+    }
+    canvas.getContext("2d")?.putImageData(image, 0, 0);
+  };
+}

@@ -1,0 +1,108 @@
+/** @import { Box, Label, Line, Point } from "../types.d.ts" */
+/** @import { Spot } from "./placing.js" */
+import { makeSvg } from "../runtime/dom.js";
+import { createPlacer } from "./placing.js";
+
+const BOLD_FROM = 2.5;
+/** @type {CanvasRenderingContext2D | null} */
+let ruler = null;
+
+/**
+ * The names of a chart's curves, and its other labels, as text over it.
+ * @param {HTMLElement} element
+ * @param {(name: string) => string} colour
+ */
+export function createLabels(element, colour) {
+  const sheet = element.appendChild(makeSvg("svg", { "aria-hidden": "true" }));
+  /** @type {Map<string, Point>} Where each name was, so that it stays there while its curve moves. */
+  let anchors = new Map();
+  return {
+    sheet,
+    forgetPlaces: () => anchors.clear(),
+    /**
+     * @param {(Line & { labelColour?: string })[]} lines
+     * @param {Label[]} labels
+     * @param {{ frame: Box, toPixels: (x: number, y: number) => Point, family: string, size: number }} sheetOf
+     */
+    place(lines, labels, { frame, toPixels, family, size }) {
+      const strokes = lines.map(({ x, y, label }) => ({
+        points: Array.from(x, (each, i) => toPixels(each, y[i])),
+        named: Boolean(label),
+      }));
+      const placer = createPlacer(frame, strokes);
+      const before = anchors;
+      anchors = new Map();
+      /** @type {SVGElement[]} */
+      const drawn = [];
+
+      /**
+       * @param {string} text
+       * @param {string} ink
+       * @param {number} weight
+       * @param {(size: { width: number, height: number }) => Spot | null} find
+       */
+      function add(text, ink, weight, find) {
+        const pen = ruler ??=
+          /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+        pen.font = `${weight} ${size}px ${family}`;
+        const spot = find({ width: pen.measureText(text).width, height: 1.15 * size });
+        if (!spot) return false;
+        if (spot.anchor) anchors.set(text, spot.anchor);
+        if (spot.leader) {
+          drawn.push(
+            makeSvg("polyline", { points: spot.leader.join(" "), stroke: colour(ink), "stroke-width": 0.8 }),
+          );
+        }
+        const place = { x: spot.box.left, y: spot.box.top + 0.87 * size };
+        drawn.push(makeSvg("text", { ...place, fill: colour(ink), "font-weight": weight }, text));
+        return true;
+      }
+
+      const unplaced = [];
+      const boldFirst = [...lines.entries()].toSorted(([, a], [, b]) => (b.width ?? 2) - (a.width ?? 2));
+      for (const [index, { label, labelAt = 0.6, labelColour, colour: ink, width = 2 }] of boldFirst) {
+        if (!label) continue;
+        const best = before.get(label) ?? labelAt;
+        const placed = add(
+          label,
+          labelColour ?? ink,
+          width >= BOLD_FROM ? 600 : 400,
+          (room) => placer.alongStroke(room, index, best),
+        );
+        if (!placed && placer.isVisible(index)) unplaced.push(label);
+      }
+      for (const label of labels) {
+        add(
+          label.text,
+          label.colour,
+          400,
+          (room) =>
+            "at" in label
+              ? placer.atPoint(room, toPixels(...label.at))
+              : placer.inside(room, regionOf(label, frame, toPixels), label.corner),
+        );
+      }
+      sheet.setAttribute("font-family", family);
+      sheet.setAttribute("font-size", String(size));
+      sheet.dataset.unplaced = unplaced.join("\n");
+      sheet.replaceChildren(...drawn);
+    },
+  };
+}
+
+/**
+ * @param {{ x?: [number, number], y?: [number, number] }} ranges
+ * @param {Box} frame
+ * @param {(x: number, y: number) => Point} toPixels
+ * @returns {Box}
+ */
+function regionOf({ x, y }, frame, toPixels) {
+  const xs = x?.map((each) => toPixels(each, NaN)[0]) ?? [frame.left, frame.right];
+  const ys = y?.map((each) => toPixels(NaN, each)[1]) ?? [frame.top, frame.bottom];
+  return {
+    left: Math.max(frame.left, Math.min(...xs)),
+    right: Math.min(frame.right, Math.max(...xs)),
+    top: Math.max(frame.top, Math.min(...ys)),
+    bottom: Math.min(frame.bottom, Math.max(...ys)),
+  };
+}

@@ -1,0 +1,53 @@
+// From what a view draws to the columns that app/charts/drawing.py gives each kind of layer.
+/** @import { Area, Line, Marks } from "../types.d.ts" */
+
+/** @typedef {{ colour: (name: string) => string, zoom: number, foot: number }} Pen */
+
+/**
+ * @param {Line[]} lines
+ * @param {Pen} pen
+ */
+export const lineColumns = (lines, { colour, zoom }) => ({
+  x: lines.map((line) => line.x),
+  y: lines.map((line) => line.y),
+  colour: lines.map((line) => colour(line.colour)),
+  width: lines.map((line) => zoom * (line.width ?? 2)),
+  alpha: lines.map((line) => line.alpha ?? 1),
+  dash: lines.map((line) => line.dash ?? "solid"),
+});
+
+/**
+ * @param {Area[]} areas
+ * @param {Pen} pen
+ */
+export const areaColumns = (areas, { colour, foot }) => ({
+  x: areas.map(({ x }) => [...Array.from(x), ...Array.from(x).toReversed()]),
+  y: areas.map((
+    { y, base },
+  ) => [...Array.from(y), ...Array.from(y, (_, i) => base?.[i] ?? foot).toReversed()]),
+  colour: areas.map((area) => colour(area.colour)),
+  alpha: areas.map((area) => area.alpha ?? 0.3),
+});
+
+/**
+ * @param {Marks | null} marks
+ * @param {Pen} pen
+ */
+export function markColumns(marks, { colour, zoom }) {
+  const length = marks ? ([marks.x, marks.y].find(Array.isArray)?.length ?? 1) : 0;
+  /**
+   * @template T
+   * @param {T | T[]} value
+   * @returns {T[]}
+   */
+  const column = (value) => (Array.isArray(value) ? value : Array.from({ length }, () => value));
+  return {
+    x: column(marks?.x),
+    y: column(marks?.y),
+    colour: column(marks?.colour ?? "ink").map(colour),
+    edge: column(marks?.edge ?? "paper").map(colour),
+    size: column(marks?.size ?? 9).map((size) => zoom * size),
+    width: column(marks?.width ?? 1).map((width) => zoom * width),
+    marker: column(marks?.marker ?? "circle"),
+  };
+}

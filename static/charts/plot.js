@@ -1,0 +1,258 @@
+/** @import { Area, Band, Box, Dots, Drawing, Label, Line, Look, Marks, Point, Scale } from "../types.d.ts" */
+/** @import { Figure } from "./bokeh.js" */
+/** @import { Pen } from "./layers.js" */
+import { make, makeSvg } from "../runtime/dom.js";
+import { mountFigure } from "./bokeh.js";
+import { colourOfDot, createDotPainter, radiusOfDots } from "./dots.js";
+import { createLabels } from "./labels.js";
+import { areaColumns, lineColumns, markColumns } from "./layers.js";
+
+/** The size of the labels at which widths and sizes are as a view gives them. */
+const USUAL_FONT = 12;
+
+/**
+ * From a value to its share of the axis.
+ * @param {Scale} scale
+ * @returns {(value: number) => number}
+ */
+function shareOn({ start, end, log }) {
+  return log
+    ? (value) => Math.log(value / start) / Math.log(end / start)
+    : (value) => (value - start) / (end - start);
+}
+
+/**
+ * @param {Scale} scale
+ * @param {number} share
+ */
+const valueOn = (
+  { start, end, log },
+  share,
+) => (log ? start * (end / start) ** share : start + share * (end - start));
+
+/**
+ * A chart on the page. It takes data at once, and Bokeh draws it when BokehJS is here and the box is in view.
+ * @param {HTMLElement} element
+ * @param {Drawing} drawing
+ * @param {Look & { bands: Band[], signal: AbortSignal, refresh: () => void, bokeh: () => Promise<unknown> }} view
+ */
+export function createPlot(element, drawing, { text, colour, bands, signal, refresh, bokeh }) {
+  const scales = { x: { ...drawing.x }, y: { ...drawing.y } };
+  const stage = element.appendChild(make("div"));
+  const names = createLabels(element, colour);
+  /** @type {Map<string, { columns: (pen: Pen) => Record<string, unknown[]>, strokes: Line[] }>} */
+  const layers = new Map();
+  /** @type {Map<string, { dots: Dots, canvas: HTMLCanvasElement, paint: ReturnType<typeof createDotPainter> }>} */
+  const clouds = new Map();
+  /** @type {Map<string, Label[]>} */
+  const labels = new Map();
+  const stale = { layers: new Set(), clouds: new Set(), labels: true, style: true };
+  /** @type {ReturnType<typeof measure> | null} */
+  let sheet = null;
+  /** @type {Figure | null} */
+  let figure = null;
+  let mounting = false;
+
+  function measure() {
+    const { clientWidth: width, clientHeight: height } = element;
+    const { fontFamily: family, fontSize } = getComputedStyle(element);
+    const size = parseFloat(fontSize);
+    let [top, right, bottom, left] = drawing.borders.map((ems) => Math.round(ems * size));
+    const excess = drawing.square ? width - left - right - (height - top - bottom) : 0;
+    if (excess > 0) [left, right] = [left + Math.floor(excess / 2), right + Math.ceil(excess / 2)];
+    else bottom -= excess;
+    const frame = { left, top, right: width - right, bottom: height - bottom };
+    const drawable = frame.right > frame.left && frame.bottom > frame.top;
+    return { width, height, family, size, frame, drawable, borders: { left, top, right, bottom } };
+  }
+  const measured = () => (sheet ??= measure());
+
+  function invalidate() {
+    Object.assign(stale, {
+      layers: new Set(layers.keys()),
+      clouds: new Set(clouds.keys()),
+      labels: true,
+      style: true,
+    });
+  }
+
+  const observer = new ResizeObserver(() => {
+    if (
+      !element.clientWidth || (sheet?.width === element.clientWidth && sheet.height === element.clientHeight)
+    ) return;
+    sheet = null;
+    names.forgetPlaces();
+    invalidate();
+    refresh();
+  });
+  observer.observe(element);
+  signal.addEventListener("abort", () => observer.disconnect());
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   * @returns {Point}
+   */
+  function toPixels(x, y) {
+    const { left, top, right, bottom } = measured().frame;
+    return [left + shareOn(scales.x)(x) * (right - left), bottom - shareOn(scales.y)(y) * (bottom - top)];
+  }
+
+  /**
+   * @param {string} name
+   * @param {(pen: Pen) => Record<string, unknown[]>} columns
+   * @param {Line[]} strokes what labels name or avoid
+   */
+  function setLayer(name, columns, strokes) {
+    if (strokes.length || layers.get(name)?.strokes.length) stale.labels = true;
+    layers.set(name, { columns, strokes });
+    stale.layers.add(name);
+  }
+
+  /** @param {Pick<Figure, "style" | "fill">} target */
+  function feed(target) {
+    const { borders, family, size } = measured();
+    const pen = { colour, zoom: size / USUAL_FONT, foot: scales.y.start };
+    if (stale.style) {
+      const [below, left] = [scales.x, scales.y].map(({ title }) => title && text(title));
+      target.style({
+        borders,
+        ranges: scales,
+        titles: { below, left },
+        font: { family, size, colour: colour("muted") },
+      });
+      if (drawing.bands) target.fill("bands", areaColumns(bands.map(bandArea), pen));
+    }
+    for (const [name, { columns }] of layers) if (stale.layers.has(name)) target.fill(name, columns(pen));
+    stale.layers.clear();
+    stale.style = false;
+  }
+
+  /**
+   * @param {Band} band
+   * @returns {Area}
+   */
+  function bandArea({ regime, low, high }) {
+    const tint = { colour: `${regime}-band`, alpha: 1 };
+    if (drawing.bands === "x") return { x: [low, high], y: [scales.y.end, scales.y.end], ...tint };
+    return { x: [scales.x.start, scales.x.end], y: [high, high], base: [low, low], ...tint };
+  }
+
+  async function mount() {
+    mounting = true;
+    const library = await bokeh();
+    if (signal.aborted) return;
+    figure = await mountFigure(library, stage, drawing.bokeh, signal, feed);
+    element.dataset.drawn = "";
+    refresh();
+  }
+
+  /** @param {Box} box */
+  const sizeOf = ({ left, top, right, bottom }) => /** @type {Point} */ ([right - left, bottom - top]);
+
+  return {
+    element,
+    scales,
+    toPixels,
+    /**
+     * The x and y under a pointer, which may lie outside the frame.
+     * @param {{ clientX: number, clientY: number }} pointer
+     * @returns {Point}
+     */
+    fromPointer({ clientX, clientY }) {
+      const { x, y } = element.getBoundingClientRect();
+      const { frame } = measured();
+      const [width, height] = sizeOf(frame);
+      return [
+        valueOn(scales.x, (clientX - x - frame.left) / width),
+        valueOn(scales.y, (frame.bottom + y - clientY) / height),
+      ];
+    },
+    /**
+     * @param {string} layer
+     * @param {Line[]} lines
+     */
+    lines: (layer, lines) =>
+      setLayer(layer, (pen) => lineColumns(lines, pen), lines.filter((line) => !line.loose)),
+    /**
+     * @param {string} layer
+     * @param {Area[]} areas
+     */
+    areas: (layer, areas) => setLayer(layer, (pen) => areaColumns(areas, pen), areas),
+    /**
+     * @param {string} layer
+     * @param {Marks | null} marks
+     */
+    marks: (layer, marks) => setLayer(layer, (pen) => markColumns(marks, pen), []),
+    /**
+     * Clouds need no layer. They lie under all layers, each over those named before it.
+     * @param {string} name
+     * @param {Dots} dots
+     */
+    dots(name, dots) {
+      const canvas = clouds.get(name)?.canvas ?? element.insertBefore(make("canvas"), stage);
+      canvas.dataset.dots = name;
+      clouds.set(name, { dots, canvas, paint: clouds.get(name)?.paint ?? createDotPainter(canvas, colour) });
+      stale.clouds.add(name);
+    },
+    /**
+     * Labels that name no curve. They are placed after those that do, in the order of their groups.
+     * @param {string} group
+     * @param {Label[]} given
+     */
+    labels(group, given) {
+      if (given.length || labels.get(group)?.length) stale.labels = true;
+      labels.set(group, given);
+    },
+    /**
+     * @param {"x" | "y"} axis
+     * @param {number} start
+     * @param {number} end
+     */
+    range(axis, start, end) {
+      if (scales[axis].start === start && scales[axis].end === end) return;
+      Object.assign(scales[axis], { start, end });
+      invalidate();
+    },
+    /** After a change of language or theme. */
+    restyle: invalidate,
+    /** Hands over all that has changed. */
+    flush() {
+      if (element.hidden) return;
+      const { frame, family, size, drawable } = measured();
+      if (!drawable) return;
+      for (const [name, { dots, canvas, paint }] of clouds) {
+        if (!stale.clouds.delete(name)) continue;
+        const [width, height] = sizeOf(frame);
+        canvas.style.cssText = `left:${frame.left}px;top:${frame.top}px;width:${width}px;height:${height}px`;
+        paint(dots, [width, height], shareOn(scales.x), shareOn(scales.y));
+      }
+      if (!figure) return void (mounting || mount());
+      feed(figure);
+      if (!stale.labels) return;
+      stale.labels = false;
+      const strokes = [...layers.values()].flatMap((layer) => layer.strokes);
+      names.place(strokes, [...labels.values()].flat(), { frame, toPixels, family, size });
+    },
+    paint: () => void (element.hidden || figure?.paint()),
+    /** The chart as vectors, in the coordinates of its box. */
+    asSvg() {
+      const { frame } = measured();
+      const circles = [...clouds.values()].flatMap(({ dots }) => {
+        const r = radiusOfDots(dots, sizeOf(frame)[0]).toFixed(2);
+        return Array.from(dots.x, (x, i) => toPixels(x, dots.y[i])).flatMap(([cx, cy], i) =>
+          cx < frame.left || cx > frame.right || cy < frame.top || cy > frame.bottom
+            ? []
+            : makeSvg("circle", {
+              cx: cx.toFixed(1),
+              cy: cy.toFixed(1),
+              r,
+              fill: colour(colourOfDot(dots, i)),
+              "fill-opacity": dots.opacity,
+            })
+        );
+      });
+      return makeSvg("g", {}, ...circles, figure?.asSvg() ?? "", names.sheet.cloneNode(true));
+    },
+  };
+}

@@ -1,0 +1,122 @@
+// The widget as <noise-schedules>, any number of times in someone else's page.
+/** @import { Opening, Scripts, Site } from "../types.d.ts" */
+/** @import { Widget } from "../runtime/widget.js" */
+import { mountWidget } from "../runtime/widget.js";
+import { folderSupplier } from "../suppliers/folder.js";
+import { serverSupplier } from "../suppliers/server.js";
+import { themeOf } from "./theme.js";
+
+const TAG = "noise-schedules";
+const ALL = "all";
+const NEAR = "400px";
+const HOST_STYLE =
+  ":host { display: block; } :host([hidden]) { display: none; } p { height: 40em; margin: 0; }";
+
+/**
+ * @param {Scripts} scripts
+ * @param {Opening} opening
+ * @param {Site} site
+ */
+export function start(scripts, opening, site) {
+  if (customElements.get(TAG)) return;
+  const { src } = /** @type {HTMLScriptElement} */ (document.currentScript);
+  const supplier = (site.kind === "folder" ? folderSupplier : serverSupplier)(site, src);
+  const fields = Object.keys(opening.shell.fields);
+
+  class NoiseSchedules extends HTMLElement {
+    static observedAttributes = fields;
+    /** @type {Widget | null} */
+    #widget = null;
+    /** @type {Map<string, unknown>} What it opens with, also after it has been moved in the page. */
+    #wanted = new Map();
+    #root = this.attachShadow({ mode: "open" });
+    #nearing = new IntersectionObserver(
+      (entries) => entries.some((each) => each.isIntersecting) && this.#open(),
+      {
+        rootMargin: NEAR,
+      },
+    );
+
+    /** The values on screen, by the names of link parameters. */
+    get state() {
+      return {
+        ...(this.#widget?.store.values ?? { ...opening.values, ...Object.fromEntries(this.#wanted) }),
+      };
+    }
+
+    connectedCallback() {
+      this.#root.innerHTML = `<style>${HOST_STYLE}</style><p></p>`;
+      this.#nearing.observe(this);
+    }
+
+    disconnectedCallback() {
+      this.#nearing.disconnect();
+      if (!this.#widget) return;
+      this.#wanted = new Map(Object.entries(this.#widget.store.values));
+      this.#widget.remove();
+      this.#widget = null;
+    }
+
+    /**
+     * @param {string} name
+     * @param {string | null} _
+     * @param {string | null} value
+     */
+    attributeChangedCallback(name, _, value) {
+      const isSwitch = typeof opening.values[name] === "boolean";
+      // `lang` is HTML's own attribute too, and may name a region.
+      const given = name === "lang" || (name === "view" && value === ALL)
+        ? null
+        : isSwitch && value === ""
+        ? true
+        : value;
+      this.receive({ state: { [name]: given } });
+    }
+
+    /**
+     * Takes the messages that a frame does.
+     * @param {{ state?: Record<string, unknown> }} message
+     */
+    receive({ state = {} }) {
+      if (this.#widget) this.#widget.apply(Object.entries(state));
+      else for (const [name, value] of Object.entries(state)) this.#wanted.set(name, value);
+      this.#widget?.follow({
+        theme: themeOf(getComputedStyle(this).color),
+        lang: this.closest("[lang]")?.getAttribute("lang")?.toLowerCase().split("-")[0] ?? "",
+        tabbed: this.getAttribute("view") === ALL,
+      });
+    }
+
+    /**
+     * Whether a link to this address, without its query, is meant for an element.
+     * @param {string} address
+     * @param {URLSearchParams} query
+     */
+    answersTo(address, query) {
+      if ([supplier.home, supplier.home?.replace(/index\.html$/, "")].includes(address)) return true;
+      // A site's own links to the same page may switch its language, its theme or a view of its own.
+      const names = [...query.keys()];
+      return address === location.href.split(/[?#]/)[0] && names.every((name) => fields.includes(name)) &&
+        names.some((name) => name !== "lang" && name !== "theme") &&
+        (query.get("view") ?? opening.values.view + "") in opening.shell.views;
+    }
+
+    #open() {
+      this.#nearing.disconnect();
+      if (this.#widget || !this.isConnected) return;
+      const widget = this.#widget = mountWidget(this.#root, opening, {
+        scripts,
+        supplier,
+        place: "element",
+        linkBase: supplier.home,
+      });
+      this.receive({ state: Object.fromEntries(this.#wanted) });
+      widget.store.subscribe((changes, byVisitor) => {
+        if (byVisitor) this.dispatchEvent(new CustomEvent("change", { detail: changes, bubbles: true }));
+      });
+      widget.start();
+      this.dispatchEvent(new Event(`${TAG}-ready`, { bubbles: true }));
+    }
+  }
+  customElements.define(TAG, NoiseSchedules);
+}

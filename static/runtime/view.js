@@ -1,0 +1,159 @@
+/** @import { Description, Layout, Plot, Text, Ui, Values } from "../types.d.ts" */
+/** @import { Context } from "./widget.js" */
+import { createPlot } from "../charts/plot.js";
+import { saveFigure } from "../charts/saving.js";
+import { attachControls } from "./controls.js";
+import { all, one, show, write } from "./dom.js";
+import { descriptionKey, tableKey } from "./keys.js";
+import { attachKnobs } from "./knobs.js";
+import { attachPlayer } from "./player.js";
+import { createTexts, textFiller } from "./texts.js";
+
+/**
+ * Puts a view's markup into its panel, and returns what keeps it up to date.
+ * @param {HTMLElement} panel
+ * @param {Layout} layout
+ * @param {Context} context
+ */
+export function openView(panel, layout, context) {
+  const { shell, store, pieces, schedules, supplier, signal, redraw } = context;
+  const outline = shell.views[panel.id];
+  const fields = Object.fromEntries(
+    Object.entries(context.fields).map(([name, field]) => [
+      name,
+      { ...field, options: outline.offers[name] ?? field.options },
+    ]),
+  );
+  panel.innerHTML = layout.markup;
+  const forms = all(panel, "form");
+  const fillTexts = textFiller(panel);
+  const showControls = attachControls(panel, fields, context.choose);
+  const showKnobs = supplier.computes ? all(panel, "[data-knobs]").map((box) => attachKnobs(box, store)) : [];
+  for (const button of all(panel, "[data-play]")) {
+    attachPlayer(button, fields[button.dataset.play ?? ""], store, signal);
+  }
+
+  /** @type {Text} */
+  let text;
+  /** @type {Values} */
+  let current;
+  let name = "";
+  let look = "";
+  /** @type {Record<string, unknown> | null} */
+  let drawn = null;
+  /** @type {Set<string>} */
+  const lacking = new Set();
+
+  function refresh() {
+    drawn = null;
+    redraw();
+  }
+
+  /** @param {string} key */
+  function lookUp(key) {
+    const piece = pieces.peek(key)?.piece;
+    if (!piece) lacking.add(key);
+    return piece;
+  }
+
+  /** @type {Record<string, Plot>} */
+  const plots = {};
+  /** @type {Ui<any>} */
+  const ui = {
+    panel,
+    plots,
+    store,
+    shell,
+    supplier,
+    signal,
+    refresh,
+    text: (key, values) => text(key, values),
+    colour: (colour) => shell.palette[current.theme][colour],
+    find: (selector) => one(panel, selector),
+    readouts(values) {
+      for (const [readout, value] of Object.entries(values)) {
+        const places = all(panel, `[data-readout="${readout}"]`);
+        if (!places.length) throw new Error(`The view has no readout ${readout}`);
+        for (const place of places) writeReadout(place, String(value));
+      }
+    },
+    note({ heading, body, values }, more, place = "note") {
+      const note = one(panel, `[data-note="${place}"]`);
+      const facts = { name, ...values, ...more };
+      write(one(note, "b"), text(heading, facts));
+      write(one(note, "span"), body.map((key) => text(key, facts)).join(" "));
+      return note;
+    },
+    lookUp: (table, changes) => lookUp(tableKey(outline, String(table), { ...current, ...changes })),
+    request: (table, changes) =>
+      context.request(tableKey(outline, String(table), { ...current, ...changes })),
+    describe: (id) => schedules.describe(id) ?? lookUp(descriptionKey(id)),
+    offerText: schedules.offerText,
+    offerFile: schedules.offerFile,
+  };
+  for (const box of all(panel, "[data-plot]")) {
+    const chart = box.dataset.plot ?? "";
+    plots[chart] = createPlot(box, layout.charts[chart], { ...ui, bands: shell.bands, bokeh: context.bokeh });
+  }
+  for (const button of all(panel, "[data-save]")) {
+    button.addEventListener("click", () => saveFigure(button, Object.values(plots), ui, name));
+  }
+  /** @type {ReturnType<Context["scripts"][string]["setUp"]>} */
+  let draw;
+
+  return {
+    /** The keys that the last drawing looked up in vain. */
+    lacking,
+    /** @param {string} field */
+    hasControl: (field) => Boolean(panel.querySelector(`form:not([hidden]) [data-field=${field}]`)),
+    /**
+     * @param {Values} values
+     * @param {Description} described the chosen schedule, or while that is on its way the last one
+     */
+    showChoices(values, described) {
+      current = values;
+      if (look !== (look = `${values.lang} ${values.theme} ${values.part}`)) {
+        text = createTexts(values.lang, layout.texts, shell.texts);
+        fillTexts(text);
+        for (const form of forms) show(form, !values.part || form.dataset.part === values.part);
+        for (const plot of Object.values(plots)) plot.restyle();
+        drawn = null;
+      }
+      showControls({ values, text, schedule: described.id, listed: schedules.listed });
+      for (const showKnob of showKnobs) showKnob(described);
+    },
+    /**
+     * @param {Values} values
+     * @param {Description} described
+     * @param {Record<string, unknown>} tables
+     */
+    draw(values, described, tables) {
+      if ([...lacking].some((key) => pieces.peek(key)?.piece)) drawn = null;
+      [current, name] = [values, described.label[values.lang]];
+      const state = { ...values, described, name, tint: described.colour };
+      /** @type {Record<string, unknown>} */
+      const now = { ...state, ...tables };
+      const before = drawn;
+      /** @param {...any} names */
+      const changed = (...names) => !before || names.some((each) => before[each] !== now[each]);
+      if (changed(...Object.keys(now))) {
+        if (changed("tint")) panel.style.setProperty("--tint", `var(--${state.tint})`);
+        lacking.clear();
+        drawn = now;
+        (draw ??= context.scripts[panel.id].setUp(ui))(state, tables, changed);
+      }
+      for (const plot of Object.values(plots)) plot.flush();
+    },
+    paint: () => Object.values(plots).forEach((plot) => plot.paint()),
+  };
+}
+
+/**
+ * The style sheet shrinks a long value until it fits its card.
+ * @param {HTMLElement} place
+ * @param {string} value
+ */
+function writeReadout(place, value) {
+  if (place.textContent?.length !== value.length) place.style.setProperty("--length", String(value.length));
+  write(place, value);
+}

@@ -1,0 +1,25 @@
+/** @import { Site, Supplier } from "../types.d.ts" */
+import { once } from "../runtime/timing.js";
+import { runScript } from "./script.js";
+
+/**
+ * The files of app/hosts/bundle.py.
+ * @param {Site} site
+ * @param {string} from the address that the site's base is relative to
+ * @returns {Supplier}
+ */
+export function folderSupplier({ base, build, held }, from) {
+  /** @param {string | number} name */
+  const run = (name) => runScript(new URL(`${base}${name}.js?build=${build}`, from).href);
+  return {
+    computes: false,
+    takesFiles: false,
+    home: new URL(`${base}../index.html`, from).href,
+    ask: ({ key }) =>
+      held.includes(key)
+        ? run(held.indexOf(key)).then(({ content }) => content, () => ({ problem: "unreachable" }))
+        : Promise.resolve({ problem: "not_held" }),
+    pack: async (view) => (await run(view)).content,
+    bokeh: once(async () => (await run("bokeh")).Bokeh),
+  };
+}

@@ -1,0 +1,90 @@
+"""Writes the TypeScript declarations of all that Python sends, against which the scripts are checked."""
+
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
+
+import numpy as np
+
+from app.charts.budget_table import LessonBudgets
+from app.charts.snr_chart import Nodes
+from app.hosts.documents import Site
+from app.protocol.fields import field
+from app.protocol.messages import FromPanel, ToPanel, Value, to_json
+from app.protocol.opening import Opening
+from app.protocol.pieces import Layout
+from app.state import FIELDS
+from app.views import VIEWS
+
+_PLAIN = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null", Any: "any"}
+
+
+def declarations() -> str:
+    records: dict[str, Any] = {}
+    lines: list[str] = []
+
+    def record(hint: Any) -> str:
+        """A view's own types carry its name, as in `SnrMoments`."""
+        package, _, module = hint.__module__.rpartition(".")
+        name = str(module.title().replace("_", "") * package.endswith(".views") + hint.__name__)
+        if name not in records:
+            records[name] = hint
+            members = (
+                f"{key}{'?' * (key in hint.__optional_keys__)}: {type_of(each)};"
+                for key, each in get_type_hints(hint).items()
+            )
+            lines.append(f"export type {name} = {{ {' '.join(members)} }};")
+        if records[name] is not hint:
+            raise TypeError(f"{records[name].__module__} and {hint.__module__} both have a {name}")
+        return name
+
+    def type_of(hint: Any) -> str:
+        origin, arguments = get_origin(hint), get_args(hint)
+        if is_typeddict(hint):
+            return record(hint)
+        if origin in (Union, UnionType):
+            return f"({' | '.join(map(type_of, arguments))})"
+        if origin is Literal:
+            return f"({' | '.join(map(to_json, arguments))})"
+        if origin is list:
+            return f"{type_of(arguments[0])}[]"
+        if origin is tuple:
+            return f"[{', '.join(map(type_of, arguments))}]"
+        if origin is dict:
+            return f"Record<{type_of(arguments[0])}, {type_of(arguments[1])}>"
+        if origin is np.ndarray:
+            return "number[]"
+        return _PLAIN[hint]
+
+    def value_type(name: str) -> str:
+        facts = field(name)
+        if facts["kind"] == "choice":
+            return " | ".join(map(to_json, facts["options"])) + " | null" * (name == "part")
+        return "number" if facts["kind"] == "number" else "string"
+
+    def tables(on_request: bool) -> str:
+        def of(view: Any) -> str:
+            chosen = (table for table in view.tables if table.on_request == on_request)
+            results = ((table, type_of(get_type_hints(table.function)["return"])) for table in chosen)
+            return " ".join(
+                f"{table.name}{'?' * bool(table.part and not on_request)}: {result};"
+                for table, result in results
+            )
+
+        return " ".join(f"{name}: {{ {of(view)} }};" for name, view in VIEWS.items())
+
+    for message in (Opening, Layout, Site, ToPanel, FromPanel, LessonBudgets, Nodes):
+        record(message)
+    charts = (f"{name}: {' | '.join(map(to_json, view.charts))};" for name, view in VIEWS.items())
+    summary = [
+        f"export type Value = {type_of(Value)};",
+        f"export type Values = {{ {' '.join(f'{name}: {value_type(name)};' for name in FIELDS)} }};",
+        f"export type Tables = {{ {tables(on_request=False)} }};",
+        f"export type Requested = {{ {tables(on_request=True)} }};",
+        f"export type Charts = {{ {' '.join(charts)} }};",
+    ]
+    return "\n".join(["// Written by `make lint` from the Python types.", *lines, *summary, ""])
+
+
+if __name__ == "__main__":
+    (Path(__file__).parents[1] / "static/protocol.d.ts").write_text(declarations(), "utf-8")
