@@ -1,5 +1,6 @@
-"""Diffusion noise schedules, with numpy alone."""
+"""Diffusion noise schedules, with numpy."""
 
+from .comparison import Comparison, compare
 from .loading import Loadable, load
 from .messages import InputError
 from .named import LESSON, NAMED
@@ -15,12 +16,14 @@ __all__ = [
     "LEVELS",
     "NAMED",
     "REGIMES",
+    "Comparison",
     "Grid",
     "InputError",
     "Loadable",
     "Report",
     "Schedule",
     "Source",
+    "compare",
     "get",
     "inspect",
     "load",

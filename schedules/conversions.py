@@ -52,3 +52,15 @@ def with_zero_terminal_snr(log_snr: Array) -> Array:
 def karras_sigmas(u: Array, first: float, last: float, rho: float = 7.0) -> Array:
     """σ from `first` at u = 0 to `last` at u = 1, even in σ^(1/ρ) (Karras et al. 2022, eq. 5)."""
     return ((1 - u) * math.pow(first, 1 / rho) + u * math.pow(last, 1 / rho)) ** rho
+
+
+def beta_quantile(p: Array, shape: float = 0.6) -> Array:
+    """The inverse CDF of Beta(shape, shape), which is symmetric about ½."""
+    # Up to x = ½ the CDF is proportional to y·series(x), with y = x^shape. It is almost straight in y,
+    # so a fine table can be read backwards.
+    n = np.arange(60)
+    series = np.cumprod(np.append(1, (n[1:] - shape) / n[1:])) / (n + shape)
+    y = np.linspace(0, 0.5**shape, 20_001)
+    area = y * np.polyval(series[::-1], y ** (1 / shape))
+    x = np.interp(np.minimum(p, 1 - p), area / (2 * area[-1]), y) ** (1 / shape)
+    return np.select([p < 0.5, p > 0.5], [x, 1 - x], 0.5)  # the median decides a tie in ComfyUI's rounding

@@ -1,29 +1,20 @@
 """What is worth knowing about a schedule and its grid, in plain words."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 import numpy as np
 
 from .conversions import Array, sigmoid
-from .messages import say, wording
+from .messages import Finding, InputError
 from .notation import brief, number
+from .regimes import LEVELS
 from .source import FLOOR, Grid, Source
 
-# Averaging n pixels multiplies the SNR by n. Under this, even a megapixel's mean stays at an SNR below 0.01.
-_HARMLESS_LOG_SNR = np.log(1e-8)
+__all__ = ["Finding", "find", "snr_text"]
 
-
-@dataclass(frozen=True)
-class Finding:
-    id: str
-    values: dict[str, object] = field(default_factory=dict)
-    case: str = ""
-    """Chooses among the wordings of one id."""
-
-    def text(self, lang: str = "en", *, page: bool = False) -> str:
-        key = f"{self.id}-{self.case}" if self.case else self.id
-        return say(wording(key, page), lang, **self.values)
+# Averaging n values multiplies the SNR by n. Under this, even a megapixel's mean stays below the noise.
+_HARMLESS_SNR = 1e-6
+_FEWEST_STEPS = 4
 
 
 def snr_text(log_snr: float) -> str:
@@ -31,25 +22,39 @@ def snr_text(log_snr: float) -> str:
     return f"exp({number(log_snr, 0)})" if 700 < abs(log_snr) < np.inf else number(brief(np.exp(log_snr)))
 
 
-def find(source: Source, training: Array | None, sampling: Grid | None) -> Iterator[Finding]:
-    yield from map(Finding, source.notes)
+def find(
+    source: Source, training: Array | None, sampling: Grid | None, steps: int | None = None
+) -> Iterator[Finding]:
+    yield from source.notes
     if training is None:
-        yield Finding("no-training-table")
-        if source.options.get("flow_grid") == "scheduler":
+        if not source.objective.draw:
+            yield Finding("no-training-table")
+        if source.even_grid and sampling:
             yield Finding("scheduler-grid")
-        if "tokens" in source.options:
-            yield Finding("dynamic-shift", source.options)
-    elif np.isfinite(last := training[-1]):
-        values: dict[str, object] = {"snr": snr_text(last), "signal": number(float(sigmoid(last)) ** 0.5)}
-        yield Finding("terminal-snr", values, "harmless" if last < _HARMLESS_LOG_SNR else "")
+        if "mu" in source.options:
+            values = source.options | {"mu": number(float(str(source.options["mu"])))}
+            yield Finding("dynamic-shift", values, "" if "tokens" in values else "given")
+    elif np.isfinite(training[-1]):
+        yield _terminal(training[-1])
+    if source.objective.predict == "epsilon" and np.isneginf((source.model or source.schedule).log_snr(1)):
+        yield Finding("epsilon-at-zero-snr")
     if sampling is not None:
         if training is not None and sampling.timesteps is not None:
-            yield from _start(training, sampling.timesteps[0], sampling.log_snr[0])
-        yield from _repeats(source, sampling)
-        yield from map(Finding, sampling.notes)
+            yield from _start(training, sampling.timesteps[0], sampling.log_snr[0], source.spacing)
+        yield from _repeats(source, sampling, steps or 0)
+        yield from sampling.notes
 
 
-def _start(training: Array, timestep: float, log_snr: float) -> Iterator[Finding]:
+def _terminal(log_snr: float) -> Finding:
+    values: dict[str, object] = {"snr": snr_text(log_snr), "signal": number(float(sigmoid(log_snr)) ** 0.5)}
+    if log_snr < np.log(_HARMLESS_SNR):
+        return Finding("terminal-snr", values, "harmless")
+    if log_snr >= np.log(LEVELS[-1]):
+        return Finding("terminal-snr", values, "large")
+    return Finding("terminal-snr", values | {"values": f"{float(f'{np.exp(-log_snr):.2g}'):.0f}"})
+
+
+def _start(training: Array, timestep: float, log_snr: float, spacing: str | None) -> Iterator[Finding]:
     last = len(training) - 1
     values: dict[str, object] = {"first": number(timestep), "last": last, "snr": snr_text(log_snr)}
     # A timestep that was truncated from the table's own top σ, or from its floor, is no early start.
@@ -57,11 +62,34 @@ def _start(training: Array, timestep: float, log_snr: float) -> Iterator[Finding
     if timestep > last:
         yield Finding("past-the-table", values)
     elif timestep < last and not at_top:
-        yield Finding("starts-early", {**values, "last_snr": snr_text(training[-1])})
+        yield Finding(
+            "starts-early", values | {"last_snr": snr_text(training[-1])}, "spacing" * bool(spacing)
+        )
 
 
-def _repeats(source: Source, sampling: Grid) -> Iterator[Finding]:
-    calls = sampling.log_snr if sampling.timesteps is None else sampling.timesteps
-    if repeats := len(calls) - len(np.unique(calls)):
-        case = "levels" if sampling.timesteps is None else "pndm" if source.kind == "PNDMScheduler" else ""
-        yield Finding("repeated-steps", {"repeats": repeats, "calls": len(calls)}, case)
+def _repeats(source: Source, sampling: Grid, steps: int) -> Iterator[Finding]:
+    if not (repeats := _count_repeats(sampling)):
+        return
+    values: dict[str, object] = {"repeats": repeats, "calls": len(sampling.log_snr)}
+    if case := "levels" if sampling.timesteps is None else sampling.repeats:
+        yield Finding("repeated-steps", values, case)
+    elif fewer := _fewer_steps(source, steps):
+        yield Finding("repeated-steps", values | {"fewer": fewer}, "fewer")
+    else:
+        yield Finding("repeated-steps", values)
+
+
+def _count_repeats(grid: Grid) -> int:
+    calls = grid.log_snr if grid.timesteps is None else grid.timesteps
+    return len(calls) - len(np.unique(calls))
+
+
+def _fewer_steps(source: Source, steps: int) -> int | None:
+    """A smaller count that was tried, and has no repeats."""
+    while source.takes_steps and (steps := steps // 2) >= _FEWEST_STEPS:
+        try:
+            if not _count_repeats(source.grid(steps)):
+                return steps
+        except InputError:
+            break
+    return None

@@ -1,11 +1,13 @@
 """A schedule as someone has it: a curve to plot, and the places on it where a sampler calls the network."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from .conversions import Array, sigmoid
+from .conversions import Array, from_flow_sigma, sigmoid
+from .messages import Finding
 from .schedule import Schedule, through
 
 MAX_STEPS = 100_000
@@ -20,31 +22,78 @@ class Grid:
 
     timesteps: Array | None
     log_snr: Array
-    notes: tuple[str, ...] = ()
-    """The ids of findings that the numbers alone do not show."""
+    notes: tuple[Finding, ...] = ()
+    """The findings that the numbers alone do not show."""
+    repeats: str = ""
+    """Why a timestep comes again, if the sampler tells: a case of the finding `repeated-steps`."""
+    given: Array | None = None
+    """The sigmas of a list, digit for digit."""
+
+
+class Objective(NamedTuple):
+    """How a model is trained, in the words of `emphasis`. None is what nothing says."""
+
+    draw: str | None = None
+    predict: str | None = None
+    weight: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """A named schedule, a diffusers config or a list of numbers, ready to be reported on."""
+    """A named schedule, a config or a list of numbers, ready to be reported on."""
 
     name: str
     kind: str
-    """What it was read as: "named", the class of a config, or the kind of a list."""
+    """What it was read as: "named", a scheduler class, "CompVis", "kohya", or the kind of a list."""
     schedule: Schedule
     grid: Callable[[int], Grid]
     """The calls for a step count, which must be in `step_counts`."""
     step_counts: range | None
-    """None for a list of sigmas, whose grid is the same whatever the count."""
+    """None for a list of sigmas, whose grid is the same whatever the count, and for an unknown sampler."""
     default_steps: int | None
     """None for a bare training table, which says nothing about sampling."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Finding, ...] = ()
     options: dict[str, object] = field(default_factory=dict)
     """The options of `read` that had an effect on a config, with their values."""
+    flow: bool = False
+    """Whether its σ is that of (1 − σ)·x₀ + σ·ε, and not that of x₀ + σ·ε."""
+    model: Schedule | None = None
+    """The noise level at each of the model's own t, where the sampler's path strays from it."""
+    objective: Objective = field(default_factory=Objective)
+    even_grid: Callable[[int], Grid] | None = None
+    """The grid that some pipelines pass in, where the config cannot tell whether this one does."""
+    spacing: str | None = None
+    """The spacing that has replaced its own grid."""
 
     @property
     def takes_steps(self) -> bool:
         return self.step_counts is not None
+
+    def sigmas(self, grid: Grid) -> Array:
+        """The σ of each call, as this model's users know it."""
+        if grid.given is not None:
+            return grid.given
+        with np.errstate(over="ignore"):
+            return sigmoid(-grid.log_snr / 2) if self.flow else np.exp(-grid.log_snr / 2)
+
+    def calls_from(self, grid: Grid, sigma: float) -> int:
+        """How many calls are at `sigma` or above. Wan 2.2 gives those to its high-noise model."""
+        return int((self.sigmas(grid) >= sigma * (1 - 1e-12)).sum())
+
+    def trained_with(self, objective: Objective) -> "Source":
+        """What `objective` leaves unsaid stays as it is."""
+        merged = (given or own for given, own in zip(objective, self.objective, strict=True))
+        return replace(self, objective=Objective(*merged))
+
+
+def with_some_noise(log_snr: Array) -> Array:
+    """Neither JSON nor a plot has a place for +∞. It becomes the least noise that float32 tells from none."""
+    noiseless = np.isposinf(log_snr)
+    return np.where(noiseless, log_snr[~noiseless].max(initial=-FLOOR), log_snr)
+
+
+def flow_of(name: str, log_shift: float) -> Schedule:
+    return Schedule(name, lambda t: from_flow_sigma(t) - 2 * log_shift, trained=False)
 
 
 def trained_on(name: str, table: Array) -> Schedule:
@@ -62,7 +111,7 @@ def trailing(last: int, stride: float) -> Array:
 
 
 def with_trailing_grid(
-    schedule: Schedule, kind: str, default_steps: int | None, notes: tuple[str, ...] = ()
+    schedule: Schedule, kind: str, default_steps: int | None, notes: tuple[Finding, ...] = ()
 ) -> Source:
     """A table that comes with no sampler is sampled from its last step, as Lin et al. 2023 advise."""
 
@@ -77,11 +126,14 @@ def from_named(schedule: Schedule) -> Source:
     if schedule.trained:
         return with_trailing_grid(schedule, "named", USUAL_STEPS)
 
-    def grid(steps: int) -> Grid:
-        if np.isfinite(schedule.log_snr(0)):  # EDM stops short of clean data, so both ends are calls
-            log_snr = schedule.log_snr(np.linspace(1, 0, steps))
-            return Grid(-log_snr / 8, log_snr)  # its network is told ln(σ) / 4
-        log_snr = schedule.log_snr(np.linspace(1, 1 / steps, steps))
-        return Grid(schedule.steps * sigmoid(-log_snr / 2), log_snr)  # a flow's network is told σ·T
+    flow = bool(np.isposinf(schedule.log_snr(0)) and np.isneginf(schedule.log_snr(1)))
 
-    return Source(schedule.name, "named", schedule, grid, range(1, MAX_STEPS + 1), USUAL_STEPS)
+    def grid(steps: int) -> Grid:
+        # EDM stops short of clean data, so both ends are calls.
+        log_snr = schedule.log_snr(
+            np.linspace(1, 0 if np.isfinite(schedule.log_snr(0)) else 1 / steps, steps)
+        )
+        # A flow's network is told σ·T, and EDM's ln(σ) / 4.
+        return Grid(schedule.steps * sigmoid(-log_snr / 2) if flow else -log_snr / 8, log_snr)
+
+    return Source(schedule.name, "named", schedule, grid, range(1, MAX_STEPS + 1), USUAL_STEPS, flow=flow)

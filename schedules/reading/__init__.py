@@ -1,69 +1,57 @@
 """From a file's bytes to a `Source`. Nothing that is read is evaluated as code."""
 
 import re
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import PureWindowsPath
-from typing import Any, TypedDict
+from typing import Any, Unpack
 
 from numpy.typing import NDArray
 
 from ..messages import InputError
 from ..source import Source
-from . import formats, lists
-from .config import Config
+from . import formats, lists, syntaxes
+from .documents import from_document
 from .formats import MAX_BYTES
-from .grids import from_config
 from .kinds import KINDS, from_columns
+from .settings import TOKENS, Options
 
 __all__ = ["FLOW_GRIDS", "KINDS", "MAX_BYTES", "TOKENS", "Options", "read", "read_array"]
 
 FLOW_GRIDS = ("scheduler", "even")
-TOKENS = 4096
-"""A 1024² image in FLUX or SD3."""
 MAX_TOKENS = 100_000_000
+MAX_MU = 20
 
-_CODE_FENCE = re.compile(r"^```\w*", re.MULTILINE)
-# An object or a list of them. diffusers prints a scheduler as its class and then its JSON.
-_BEFORE_JSON = re.compile(r"^[ \t]*+(?:\w++[ =]*+)?(?=\{|\[\s*+\{)", re.MULTILINE)
-
-
-class Options(TypedDict, total=False):
-    """The options of `read`."""
-
-    kind: str | None
-    tokens: int
-    flow_grid: str
+# A code fence, or a prompt of a notebook or of Python.
+_AROUND = re.compile(r"^(?:```\w*|[ \t]*+(?:(?:In|Out)? ?\[[\d ]*+\]:|>>>))", re.MULTILINE)
 
 
-def read_array(array: NDArray[Any], kind: str | None) -> Source:
-    _check_kind(kind)
-    return from_columns(kind or "", formats.array_columns(array), kind)
-
-
-def _check_kind(kind: str | None) -> None:
-    if kind not in (None, *KINDS):
-        raise InputError("bad-choice", key="kind", value=kind, allowed=", ".join(KINDS))
-
-
-def read(
-    data: bytes, name: str, *, kind: str | None = None, tokens: int = TOKENS, flow_grid: str = "scheduler"
-) -> Source:
-    """A diffusers config or a list of numbers. The content decides which; `name` is only a label."""
-    _check_kind(kind)
-    if flow_grid not in FLOW_GRIDS:
-        raise InputError("bad-choice", key="flow_grid", value=flow_grid, allowed=", ".join(FLOW_GRIDS))
-    if not (isinstance(tokens, Integral) and 1 <= tokens <= MAX_TOKENS):
-        raise InputError("bad-integer", key="tokens", value=tokens, low=1, high=MAX_TOKENS)
+def read(data: bytes, name: str, **options: Unpack[Options]) -> Source:
+    """A config or a list of numbers. The content decides which; `name` is only a label."""
+    check_options(options)
     if len(data) > MAX_BYTES:
         raise InputError("too-large", limit=MAX_BYTES // 10**6)
     # Windows' rules split at both kinds of slash.
     name = "".join(filter(str.isprintable, PureWindowsPath(name).name[:255]))
     if data.startswith(b"\x93NUMPY"):
-        return from_columns(name, formats.npy_columns(data), kind)
-    text = _CODE_FENCE.sub("", formats.decode(data))
-    if not (start := _BEFORE_JSON.search(text)):
-        return from_columns(name, lists.columns(text), kind)
-    document = formats.parse_json(text, start.end())
-    if isinstance(document, dict) and {"_class_name", "num_train_timesteps", "beta_schedule"} & {*document}:
-        return from_config(name, Config(document, tokens, flow_grid))
-    return from_columns(name, formats.json_columns(document), kind)
+        return from_columns(name, formats.npy_columns(data), options.get("kind"))
+    text = _AROUND.sub("", formats.decode(data))
+    if (document := syntaxes.document(text)) is None:
+        return from_columns(name, lists.columns(text), options.get("kind"))
+    return from_document(name, document, options)
+
+
+def read_array(array: NDArray[Any], kind: str | None) -> Source:
+    check_options({"kind": kind})
+    return from_columns(kind or "", formats.array_columns(array), kind)
+
+
+def check_options(options: Options) -> None:
+    if unknown := options.keys() - Options.__optional_keys__:
+        raise TypeError(f"there is no option {min(unknown)!r}")
+    for key, allowed in (("kind", KINDS), ("flow_grid", FLOW_GRIDS)):
+        if options.get(key) not in (None, *allowed):
+            raise InputError("bad-choice", key=key, value=options.get(key), allowed=", ".join(allowed))
+    if not (isinstance(tokens := options.get("tokens", TOKENS), Integral) and 1 <= tokens <= MAX_TOKENS):
+        raise InputError("bad-tokens", value=tokens, high=MAX_TOKENS)
+    if (mu := options.get("mu")) is not None and not (isinstance(mu, Real) and abs(mu) <= MAX_MU):
+        raise InputError("bad-mu", value=mu, limit=MAX_MU)

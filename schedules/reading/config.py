@@ -1,11 +1,11 @@
 """The scheduler classes of diffusers as a table, and a `scheduler_config.json` as one of them sees it."""
 
-import json
 import math
 from typing import Any, NamedTuple
 
 from ..messages import InputError
 from ..source import MAX_STEPS
+from .settings import Options, Settings, shown
 
 CONVERSIONS = ("use_karras_sigmas", "use_exponential_sigmas", "use_beta_sigmas")
 
@@ -29,9 +29,12 @@ _DYNAMIC: dict[str, Any] = {
     "base_shift": 0.5,
     "max_shift": 1.15,
 }
-_EULER = {"timestep_type": "discrete", "prediction_type": "epsilon", "interpolation_type": "linear"}
-_SOLVER = _DDPM | _LINSPACE | _CONVERTS | _DYNAMIC | {"use_flow_sigmas": False, "flow_shift": 1}
-_DPM = {"use_lu_lambdas": False, "lambda_min_clipped": -math.inf}
+_EULER = {"timestep_type": "discrete", "interpolation_type": "linear"}
+_HEUN = _LDM | {"beta_schedule": "linear"} | _LINSPACE | _CONVERTS
+_ANY_SOLVER = _DDPM | _CONVERTS | {"use_flow_sigmas": False, "flow_shift": 1}
+_SOLVER = _ANY_SOLVER | _LINSPACE | _DYNAMIC
+_CLIPS = {"lambda_min_clipped": -math.inf}
+_LCM = _LDM | _ZERO_SNR | {"original_inference_steps": 50}
 _FLOW = {"shift": 1, "shift_terminal": None, "invert_sigmas": False}
 _COGVIDEO = _LDM | _LEADING | _ZERO_SNR | {"snr_shift_scale": 3}
 _EDM = {"sigma_min": 0.002, "sigma_max": 80, "rho": 7, "sigma_schedule": "karras"}
@@ -46,87 +49,73 @@ CLASSES = {
     "DDPMScheduler": Class("ddim", _DDPM | _LEADING | _ZERO_SNR),
     "DDIMScheduler": Class("ddim", _DDPM | _LEADING | _ZERO_SNR),
     "PNDMScheduler": Class("pndm", _DDPM | _LEADING | {"skip_prk_steps": False}),
-    "LCMScheduler": Class("lcm", _LDM | _ZERO_SNR | {"original_inference_steps": 50}),
+    "LCMScheduler": Class("lcm", _LCM),
+    "TCDScheduler": Class("lcm", _LCM),
     "CogVideoXDDIMScheduler": Class("ddim", _COGVIDEO),
     "CogVideoXDPMScheduler": Class("ddim", _COGVIDEO),
     "EulerDiscreteScheduler": Class("euler", _DDPM | _LINSPACE | _ZERO_SNR | _CONVERTS | _EULER),
     "EulerAncestralDiscreteScheduler": Class("euler", _DDPM | _LINSPACE | _ZERO_SNR),
-    "DPMSolverMultistepScheduler": Class("solver", _SOLVER | _ZERO_SNR | _DPM),
+    "LMSDiscreteScheduler": Class("euler", _DDPM | _LINSPACE | _CONVERTS),
+    "HeunDiscreteScheduler": Class("heun", _HEUN),
+    "KDPM2DiscreteScheduler": Class("kdpm2", _HEUN),
+    "DPMSolverMultistepScheduler": Class("solver", _SOLVER | _ZERO_SNR | _CLIPS | {"use_lu_lambdas": False}),
+    "DPMSolverSinglestepScheduler": Class("solver", _ANY_SOLVER | _DYNAMIC | _CLIPS),
+    "SASolverScheduler": Class("solver", _ANY_SOLVER | _LINSPACE | _CLIPS),
     "DEISMultistepScheduler": Class("solver", _SOLVER),
     "UniPCMultistepScheduler": Class("solver", _SOLVER | _ZERO_SNR | {"shift_terminal": None}),
     "FlowMatchEulerDiscreteScheduler": Class("flow", _CONVERTS | _DYNAMIC | _FLOW),
     "EDMEulerScheduler": Class("edm", _EDM),
     "EDMDPMSolverMultistepScheduler": Class("edm", _EDM),
 }
+_UNKNOWN = Class("", _DDPM | _ZERO_SNR)
+"""Any other class whose config states its betas."""
+
+_TARGETS = {"epsilon": "epsilon", "v_prediction": "v", "sample": "sample", "flow_prediction": "flow"}
 
 
-class Config:
-    """A value is checked when it is used, so one that has no effect cannot get a file refused."""
+def class_of(name: str) -> Class | None:
+    return CLASSES.get(name.removeprefix("Flax"))
 
-    def __init__(self, document: dict[str, Any], tokens: int, flow_grid: str) -> None:
+
+class Config(Settings):
+    def __init__(self, document: dict[str, Any], options: Options) -> None:
+        self._document = document
         self.name = _class_name(document)
-        self._options = {"tokens": tokens, "flow_grid": flow_grid}
-        self.options_used: dict[str, object] = {}
-        self.grid, defaults = CLASSES[self.name]
-        self._defaults = defaults | {"num_train_timesteps": 1000}
+        self.grid, defaults = class_of(self.name) or _UNKNOWN
         unset = document.get("_use_default_values") or []
         if not isinstance(unset, list):
-            raise InputError("bad-list", key="_use_default_values", value=_shown(unset))
-        for key in document:
-            if key not in self._defaults and key.strip().lower() in self._defaults:
-                raise InputError("key-case", key=key, right=key.strip().lower())
-        self._values = {
-            key: default if key in unset else document.get(key, default)
-            for key, default in self._defaults.items()
-        }
+            raise InputError("bad-list", key="_use_default_values", value=shown(unset))
+        stated = {key: value for key, value in document.items() if key not in unset}
+        common = {"num_train_timesteps": 1000} | ({} if self.grid == "flow" else {"prediction_type": None})
+        super().__init__(stated, defaults | common, options)
         self.length = self.integer("num_train_timesteps", 1, MAX_STEPS)
 
-    def get(self, key: str) -> Any:
-        """None if the key is unset or the class has no such key."""
-        return self._values.get(key)
+    def with_options(self, options: Options) -> "Config":
+        return Config(self._document, self.options | options)
 
-    def option(self, name: str) -> Any:
-        """What the pipeline, and not the config, decides. The report says which of these mattered."""
-        return self.options_used.setdefault(name, self._options[name])
+    @property
+    def is_flow(self) -> bool:
+        return self.grid == "flow" or self.switch("use_flow_sigmas")
 
-    def switch(self, key: str) -> bool:
-        if self.get(key) not in (None, False, True):
-            raise InputError("bad-choice", key=key, value=_shown(self.get(key)), allowed="true, false")
-        return bool(self.get(key))
-
-    def choice(self, key: str, *allowed: str) -> str:
-        if (value := self.get(key)) not in allowed:
-            raise InputError("bad-choice", key=key, value=_shown(value), allowed=", ".join(allowed))
-        return str(value)
-
-    def number(self, key: str, above: float = 0, below: float = math.inf) -> float:
-        if type(value := self.get(key)) not in (int, float) or not above < value < below:
-            span = f"({above:g}, {below:g})".replace("inf", "∞")
-            raise InputError("bad-number", key=key, value=_shown(value), span=span)
-        return float(value)
-
-    def integer(self, key: str, low: int, high: int) -> int:
-        if type(value := self.get(key)) not in (int, float) or not low <= value <= high or value % 1:
-            raise InputError("bad-integer", key=key, value=_shown(value), low=low, high=high)
-        return int(value)
+    def target(self) -> str | None:
+        if self.get("prediction_type") is None:
+            return None if self.is_flow else "epsilon"
+        return _TARGETS[self.choice("prediction_type", *_TARGETS)]
 
     def impossible(self) -> InputError:
         """For values that are each fine alone. The cause is among those that are not the defaults."""
-        changed = [key for key, default in self._defaults.items() if self.get(key) != default]
-        return InputError("impossible", name=self.name, keys=", ".join(changed) or "—")
+        return InputError("impossible", name=self.name, keys=", ".join(self.changed()) or "—")
 
 
 def _class_name(document: dict[str, Any]) -> str:
     name = document.get("_class_name")
     if not isinstance(name, str):
         raise InputError("no-class")
-    if name in CLASSES:
-        return name
+    if class_of(name):
+        return name.removeprefix("Flax")
     if "Pipeline" in name or "scheduler" in document:
         raise InputError("model-index", name=name)
+    if "beta_schedule" in document:
+        return "".join(filter(str.isprintable, name[:100]))
     allowed = ", ".join(known.removesuffix("Scheduler") for known in CLASSES)
     raise InputError("unknown-class", name=name, allowed=allowed)
-
-
-def _shown(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False).removesuffix(".0")[:60]

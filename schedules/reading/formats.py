@@ -1,7 +1,6 @@
-"""The formats that a library decodes (UTF-8, JSON, .npy), and the limits on them."""
+"""The formats that a library decodes (UTF-8, .npy), and the limits on them."""
 
 import io
-import json
 import math
 from collections.abc import Sequence
 from tokenize import TokenError
@@ -13,7 +12,9 @@ from numpy.typing import NDArray
 from ..messages import InputError
 from ..source import MAX_STEPS
 
-MAX_BYTES = 5_000_000
+MAX_BYTES = 10_000_000
+"""The longest CSV that the product writes is just under this."""
+MAX_WORDS = 500_000
 MAX_DEPTH = 20
 MAX_COLUMNS = 100
 
@@ -30,7 +31,14 @@ def check_length(count: int, spare: int = 0) -> None:
         raise InputError("too-many-steps", limit=MAX_STEPS)
 
 
+def check_words(count: int) -> None:
+    if count > MAX_WORDS:
+        raise InputError("too-many-words", limit=MAX_WORDS)
+
+
 def _check_width(count: int, limit: int = MAX_COLUMNS) -> None:
+    if count > MAX_COLUMNS:
+        raise InputError("too-many-columns", count=count, limit=MAX_COLUMNS)
     if count > limit:
         raise InputError("several-columns", count=count)
 
@@ -63,27 +71,14 @@ def decode(data: bytes) -> str:
     return text
 
 
-def parse_json(text: str, start: int) -> Any:
-    """Every number comes as a float, so that no run of digits is too long to convert."""
-    try:
-        return json.loads(text[start:], parse_int=float)
-    except RecursionError:  # closing brackets inside strings hide the depth from `decode`
-        raise InputError("too-deep", limit=MAX_DEPTH) from None
-    except json.JSONDecodeError as error:
-        place = start + error.pos
-        if text.startswith(("...", "…"), place):
-            raise InputError("abbreviated") from None
-        line, near = text.count("\n", 0, place) + 1, text[max(place - 20, 0) : place + 20]
-        raise InputError("bad-json", line=line, near=" ".join(near.split())) from None
-
-
-def json_columns(document: dict[str, Any] | list[Any]) -> list[Column]:
+def document_columns(document: Any) -> list[Column]:
     """The lists in an object, or the fields of a list of records."""
     if isinstance(document, dict):
         lists = [Column(key, value) for key, value in document.items() if isinstance(value, list)]
         _check_width(len(lists))
         return lists
-    check_length(len(document))
+    if not (isinstance(document, list) and document and isinstance(document[0], dict)):
+        return []
     _check_width(len(document[0]))
     return [
         Column(key, [record.get(key, "") if isinstance(record, dict) else "" for record in document])

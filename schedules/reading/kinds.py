@@ -10,8 +10,9 @@ import numpy as np
 
 from .. import conversions
 from ..conversions import Array, log
-from ..messages import InputError
-from ..source import FLOOR, Grid, Source, sampled_along, trained_on, with_trailing_grid
+from ..messages import Finding, InputError
+from ..schedule import STEPS
+from ..source import Grid, Source, sampled_along, trained_on, with_some_noise, with_trailing_grid
 from .formats import Column, check_length
 
 TRAINING_HEADER = ("step", "t", "beta", "alpha_bar", "log_snr")
@@ -31,6 +32,7 @@ _KINDS = {
     "alphas-cumprod": Kind("alphas?(cumprod|bars?)|ᾱ", 0, 1, lambda value: log(value) - log(1 - value)),
     "sigmas": Kind("sigmas?|σ", 0, np.inf, conversions.from_sigma),
     "flow-sigmas": Kind("flowsigmas?", 0, 1, conversions.from_flow_sigma),
+    "flow-timesteps": Kind("flowtimesteps?", 0, STEPS, lambda t: conversions.from_flow_sigma(t / STEPS)),
     "log-snr": Kind("logsnrs?", -1e6, 1e6, lambda value: value),
 }
 KINDS = tuple(_KINDS)
@@ -43,6 +45,10 @@ def kind_of(label: str) -> str | None:
 
 def names_index(label: str) -> bool:
     return bool(re.fullmatch("t|i|index|(time)?steps?", _word(label)))
+
+
+def names_timesteps(label: str) -> bool:
+    return _word(label) in ("timestep", "timesteps")
 
 
 def counts_by_one(cells: Sequence[object]) -> bool:
@@ -59,19 +65,21 @@ def from_columns(name: str, columns: list[Column], kind: str | None) -> Source:
         raise InputError("no-numbers")
     check_length(max(len(column.cells) for column in columns), spare=1)  # sigmas may close with a 0
     cells = {_word(column.label): column.cells for column in columns}
-    if all(_word(label) in cells for label in SAMPLING_HEADER) and kind in (None, "sigmas"):
-        return _from_own_grid(name, cells["timestep"], cells["sigma"])
-    if all(_word(label) in cells for label in TRAINING_HEADER):
-        kind = kind or "log-snr"  # of the three forms, it keeps the most digits
+    if all(_word(label) in cells for label in SAMPLING_HEADER) and kind in (None, "sigmas", "flow-sigmas"):
+        return _from_own_grid(name, cells, kind)
+    if all(_word(label) in cells for label in TRAINING_HEADER) and kind in (None, "log-snr"):
+        # Of the three forms, the log-SNR keeps the most digits.
+        return _from_table(name, "log-snr", numbers(cells["logsnr"], "log-snr"))
     column, kind = _choose(columns, kind)
     values = numbers(column.cells, kind)
     if len(values) < 2:
         raise InputError("too-few")
-    if kind.endswith("sigmas"):
-        _check_falling(values, "sigmas-order")
-        calls = values[:-1] if values[-1] == 0 else values
-        return _from_sigmas(name, kind, calls, None)
-    return _from_table(name, kind, values)
+    if kind.endswith(("sigmas", "timesteps")):
+        return _from_calls(name, kind, values)
+    source = _from_table(name, kind, values)
+    if source.schedule.log_snr(1 / len(values)) == source.schedule.log_snr(1):
+        raise InputError("flat")
+    return source
 
 
 def numbers(cells: Sequence[object], kind: str) -> Array:
@@ -109,6 +117,8 @@ def _word(label: str) -> str:
 
 def _choose(columns: list[Column], kind: str | None) -> tuple[Column, str]:
     named = [(column, said) for column in columns if (said := kind_of(column.label))]
+    if kind == "flow-timesteps":
+        named += [(column, kind) for column in columns if names_timesteps(column.label)]
     if kind is None and len({said for _, said in named}) == 1:
         kind = named[0][1]
     if kind is None:
@@ -144,31 +154,56 @@ def _from_table(name: str, kind: str, values: Array) -> Source:
     elif falls.any() and (falls | ties).all():
         raise InputError("betas-order")
     table = _KINDS[kind].to_log_snr(values)
-    if table[0] == table[-1]:
-        raise InputError("flat")
-    noiseless = np.isposinf(table)
-    notes = {
+    doubts = {
         "falling-betas": kind == "betas" and falls.any(),
         "rounded": ties.any() and not ties.all(),
-        "no-noise": noiseless.any(),
+        "no-noise": np.isposinf(table).any(),
     }
-    # Neither JSON nor a plot has a place for +∞. It becomes the least noise that float32 tells from none.
-    table = np.where(noiseless, table[~noiseless].max(initial=-FLOOR), table)
-    return with_trailing_grid(trained_on(name, table), kind, None, tuple(filter(notes.get, notes)))
+    notes = tuple(Finding(id_) for id_, holds in doubts.items() if holds)
+    return with_trailing_grid(trained_on(name, with_some_noise(table)), kind, None, notes)
 
 
-def _from_sigmas(name: str, kind: str, sigmas: Array, timesteps: Array | None) -> Source:
-    check_length(len(sigmas))
-    if not sigmas.all():
-        raise InputError("early-zero", place=int(sigmas.argmin()) + 1)
-    grid = Grid(timesteps, _KINDS[kind].to_log_snr(sigmas))
-    notes = ("maybe-flow",) if kind == "sigmas" and sigmas.max() <= 1 and timesteps is None else ()
-    return Source(name, kind, sampled_along(name, grid), lambda _: grid, None, len(sigmas), notes)
+def _from_calls(name: str, kind: str, values: Array) -> Source:
+    _check_falling(values, "sigmas-order")
+    calls = values[:-1] if values[-1] == 0 else values
+    log_snr = _KINDS[kind].to_log_snr(calls)
+    if kind == "flow-timesteps":
+        return _from_grid(name, kind, Grid(calls, log_snr, given=calls / STEPS))
+    notes = (Finding("maybe-flow"),) if kind == "sigmas" and calls.max() <= 1 else ()
+    return _from_grid(name, kind, Grid(None, log_snr, given=calls), notes)
 
 
-def _from_own_grid(name: str, timestep_cells: Sequence[object], sigma_cells: Sequence[object]) -> Source:
-    """What `Report.as_csv` wrote is a record of calls, so it keeps its timesteps and needs no order."""
-    timesteps = _floats(timestep_cells) if any(timestep_cells) else None
-    if not sigma_cells or (timesteps is not None and np.isfinite(timesteps).sum() != len(sigma_cells)):
+def _from_grid(name: str, kind: str, grid: Grid, notes: tuple[Finding, ...] = ()) -> Source:
+    check_length(calls := len(grid.log_snr))
+    if (clean := np.isposinf(grid.log_snr)).any():
+        raise InputError("early-zero", place=int(clean.argmax()) + 1)
+    schedule = sampled_along(name, grid)
+    return Source(name, kind, schedule, lambda _: grid, None, calls, notes, flow=kind.startswith("flow"))
+
+
+def _from_own_grid(name: str, cells: dict[str, Sequence[object]], kind: str | None) -> Source:
+    """What `Report.as_csv` wrote is a record of calls, so it keeps its timesteps and needs no order.
+
+    Its log-SNR tells which σ it holds, and has more digits, wherever the two still agree.
+    """
+    timesteps = _floats(cells["timestep"]) if any(cells["timestep"]) else None
+    sigmas, stated = numbers(cells["sigma"], "sigmas"), np.array([*map(_number_or_nan, cells["logsnr"])])
+    timed = len(sigmas) if timesteps is None else np.isfinite(timesteps).sum()
+    if not 0 < len(sigmas) == len(stated) == timed:
         raise InputError("bad-timesteps")
-    return _from_sigmas(name, "sigmas", numbers(sigma_cells, "sigmas"), timesteps)
+    with np.errstate(over="ignore", invalid="ignore"):
+        forms = {"sigmas": np.exp(-stated / 2), "flow-sigmas": conversions.sigmoid(-stated / 2)}
+    agree = {form: np.isclose(sigmas, values, rtol=1e-4, atol=0) for form, values in forms.items()}
+    said = max(agree, key=lambda form: (agree[form].sum(), form == kind))
+    if kind == "flow-sigmas" and said != kind:
+        raise InputError("kind-conflict", kind=kind, said=said)
+    log_snr = np.where(agree[said], stated, _KINDS[said].to_log_snr(numbers(cells["sigma"], said)))
+    return _from_grid(name, said, Grid(timesteps, log_snr, given=sigmas))
+
+
+def _number_or_nan(cell: object) -> float:
+    """A spreadsheet saves -inf as an error."""
+    try:
+        return _number(cell, 0, null_allowed=True)
+    except InputError:
+        return math.nan

@@ -5,7 +5,7 @@ import re
 
 from ..messages import InputError
 from .formats import MAX_COLUMNS, Column, check_length, transposed
-from .kinds import counts_by_one, kind_of, names_index
+from .kinds import counts_by_one, kind_of, names_index, names_timesteps
 
 _MAX_HEADINGS = 100
 
@@ -17,7 +17,7 @@ _LIST = re.compile(_WRAPPER + r"(?=\()", re.IGNORECASE)
 _INNERMOST = re.compile(r"\[([^()\[\]]*+)\]|\(([^()\[\]]*+)\)")
 
 # A gap or an error in the first cell is a bad value, and must not pass for a title.
-_VALUE = r"""(?:[-+−]?\.?\d|\.\.\.|…|(?:[-+−]?(?:nan|inf|infinity)|none|null|n/?a|\#[a-z/0]++[!?]?(?<=[a!?]))
+_VALUE = r"""(?:[-+−]?\.?\d|\.\.\.|…|(?:[-+−]?(?:nan|inf|infinity)|none|null|n/?a|\#(?:[\w/]++[!?]|\w/\w))
     (?=\s*+(?:$|[,;\])"]|\d)))"""
 _FLAGS = re.IGNORECASE | re.VERBOSE
 _DATA = re.compile(rf"""[\s,;|"'(\[~≈<>]*+{_VALUE} | [\s(\[]++$""", _FLAGS)
@@ -26,6 +26,10 @@ _LABELLED = re.compile(
     (?= (?P<list> [(\[][\s(\[]*+(?:$|{_VALUE}) | [-+\d.e]++[,;\s]++[-+]?\.?\d ) | {_VALUE} )""",
     _FLAGS,
 )
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_NUMBER = r"[-+−~≈]?\d*[.,]?\d+(?:e[-+]?\d+)?"
+# Numbers after a mistyped one, as in "O.05, 0.1", or a fraction after a remark, as in "ca. 0.05".
+_DAMAGED = re.compile(rf"\S*\d\S*(?:[\s;]++{_NUMBER}[,;]?)++|[a-zа-я]++\.?\s++(?=\S*[.,]){_NUMBER}")
 
 
 def columns(text: str) -> list[Column]:
@@ -40,21 +44,48 @@ def columns(text: str) -> list[Column]:
         raise InputError("abbreviated")
     if body.lstrip().startswith(("[", "(")):
         return transposed(_printed_rows(body), [heading])
-    return _table(_with_decimal_points(body, heading), heading)
+    table = _table(_with_decimal_points(body, heading), heading)
+    if not re.match(r"[^\W\d]++[ ,;\t]*+(?:\r\n?|\n)[ ,;\t]*+[\r\n]", text[text.find(heading) :][:200]):
+        _check_heading(heading, table)  # a word that an empty line sets apart is a title
+    return table
+
+
+def _check_heading(heading: str, table: list[Column]) -> None:
+    """A line directly above the numbers is dropped only if it cannot be a damaged value."""
+    line = heading.strip(' \t\xa0,;"')
+    if len(table) > 1 and any(column.label for column in table):
+        labels = [column.label.strip() for column in table]
+        is_row = any(re.fullmatch(_NUMBER, label) for label in labels) or all(map(_DATA.match, labels))
+        damaged = is_row and not any(map(kind_of, labels))
+    else:
+        damaged = len(line.split()) == 1 or bool(_DAMAGED.fullmatch(line[:200]))
+        damaged = damaged and not (kind_of(line) or names_timesteps(line))
+    if damaged:
+        raise InputError("bad-heading", text=line[:60])
+
+
+def _is_title(line: str, below: list[str]) -> bool:
+    """Of a line that starts with a digit, as "2026 run, second try" does."""
+    if not (below and re.match(r'[\s"]*+\d', line)):
+        return False
+    words = len(_WORD.findall(line))
+    if not _DATA.match(below[0]) or below[0].lstrip()[0] in "[(":
+        return bool(words or re.match(r"\W*+\d++[-./]\d++[-./]\d", line))
+    return words > 1 and not _WORD.search(below[0]) and bool(re.match(r'[\s"]*+[\d-]++ ?[^\W\d]{2}', line))
 
 
 def _under_heading(lines: list[str]) -> tuple[str, list[str]]:
     """The header, or the `name =` before a list, and the lines of data."""
     header = None
     for index, line in enumerate(lines[:_MAX_HEADINGS]):
-        if _DATA.match(line):
+        if _DATA.match(line) and (header is not None or not _is_title(line, lines[index + 1 : index + 2])):
             # Words between a header and the numbers are a bad first value, not a title.
             start = index if header is None else header + 1
             return lines[start - 1] if start else "", lines[start:]
         if named := _LABELLED.match(line.strip()):
             kind = kind_of(named["label"])
             if named["list"] and (kind or named["sign"] in (":", "=")):
-                return named["label"], [line.strip()[named.end() :], *lines[index + 1 :]]
+                return named["label"].strip() + " =", [line.strip()[named.end() :], *lines[index + 1 :]]
             if kind:  # in "sigmas: 10" the number may be a count or the first value
                 raise InputError("not-a-number", place=1, value=line)
         if any(map(kind_of, re.split("[,;\t]", line, maxsplit=MAX_COLUMNS)[:MAX_COLUMNS])):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..conversions import Array, from_flow_sigma, from_sigma, karras_sigmas
+from ..conversions import Array, beta_quantile, from_flow_sigma, from_sigma, karras_sigmas
 from ..messages import InputError
 from ..source import Grid
 from .config import CONVERSIONS, Config
@@ -30,20 +30,8 @@ def converted(config: Config, conversion: str, sigmas: Array, steps: int) -> Arr
     if conversion == "use_karras_sigmas":
         return karras_sigmas(u, first, last)
     if conversion == "use_beta_sigmas":
-        return last + (first - last) * _beta_quantile(1 - u)
+        return last + (first - last) * beta_quantile(1 - u)
     return np.geomspace(first, last, steps)
-
-
-def _beta_quantile(p: Array, shape: float = 0.6) -> Array:
-    """The inverse CDF of Beta(shape, shape), which is symmetric about ½."""
-    # Up to x = ½ the CDF is proportional to y·series(x), with y = x^shape. It is almost straight in y,
-    # so a fine table can be read backwards.
-    n = np.arange(60)
-    series = np.cumprod(np.append(1, (n[1:] - shape) / n[1:])) / (n + shape)
-    y = np.linspace(0, 0.5**shape, 20_001)
-    area = y * np.polyval(series[::-1], y ** (1 / shape))
-    x = np.interp(np.minimum(p, 1 - p), area / (2 * area[-1]), y) ** (1 / shape)
-    return np.where(p <= 0.5, x, 1 - x)
 
 
 def edm(config: Config, steps: int) -> Grid:
@@ -59,11 +47,11 @@ def edm(config: Config, steps: int) -> Grid:
 def flow_match(config: Config, steps: int) -> Grid:
     if config.switch("invert_sigmas"):
         raise InputError("bad-choice", key="invert_sigmas", value="true", allowed="false")
-    shift = _shift(config, "shift", "exponential", "linear")
+    shift = shift_of(config)
     end = 1 / config.length
     if not config.switch("use_dynamic_shifting"):
         end = _shifted(np.array(end), shift).item()  # diffusers shifts this end here, and again with the rest
-    if config.option("flow_grid") == "even":
+    if _is_even(config):
         end = 1 / steps
     sigmas = _stretched(config, _shifted(np.linspace(1, end, steps), shift))
     if conversion := conversion_of(config):
@@ -72,7 +60,7 @@ def flow_match(config: Config, steps: int) -> Grid:
 
 
 def solver_flow(config: Config, steps: int, table_sigmas: Array) -> Grid:
-    """DPM-Solver, DEIS and UniPC with `use_flow_sigmas`."""
+    """The solvers with `use_flow_sigmas`."""
     is_unipc = config.name == "UniPCMultistepScheduler"
     nodes = np.linspace(1, 1 / config.length, steps + 1)
     if conversion := conversion_of(config):
@@ -81,26 +69,32 @@ def solver_flow(config: Config, steps: int, table_sigmas: Array) -> Grid:
         karras = converted(config, conversion, table_sigmas[::-1], steps)
         sigmas = karras / (1 + karras)
     elif is_unipc:
-        nodes = np.linspace(1, 1 / steps, steps) if config.option("flow_grid") == "even" else nodes[:-1]
-        sigmas = _stretched(config, _shifted(nodes, _shift(config, "flow_shift", "exponential", "linear")))
+        nodes = np.linspace(1, 1 / steps, steps) if _is_even(config) else nodes[:-1]
+        sigmas = _stretched(config, _shifted(nodes, shift_of(config)))
         if abs(sigmas[0] - 1) < 1e-9:
             sigmas[0] = 1 - 1e-6
     else:
-        sigmas = _shifted((1 - nodes)[:0:-1], _shift(config, "flow_shift", "exponential"))
+        sigmas = _shifted((1 - nodes)[:0:-1], shift_of(config))
     return Grid(np.floor(sigmas * config.length), _flow_log_snr(sigmas))
 
 
-def _shift(config: Config, key: str, *dynamic_types: str) -> float:
+def _is_even(config: Config) -> bool:
+    """Pipelines with a dynamic shift pass in the even grid. With a static one the config cannot tell."""
+    usual = "even" if config.switch("use_dynamic_shifting") else "scheduler"
+    config.options_used["flow_grid"] = grid = config.options.get("flow_grid") or usual
+    return grid == "even"
+
+
+def shift_of(config: Config) -> float:
     if not config.switch("use_dynamic_shifting"):
-        return config.number(key)
+        return config.number("shift" if config.has("shift") else "flow_shift")
     base, top = (config.number(key, above=-np.inf) for key in ("base_shift", "max_shift"))
     fewest = config.number("base_image_seq_len", above=-1)
-    mu = base + (top - base) * (config.option("tokens") - fewest) / (
-        config.number("max_image_seq_len", fewest) - fewest
-    )
-    shift = mu if config.choice("time_shift_type", *dynamic_types) == "linear" else float(np.exp(mu))
+    mu = config.mu(base, top, fewest, config.number("max_image_seq_len", fewest))
+    types = ["exponential"] + ["linear"] * config.has("shift_terminal")
+    shift = mu if config.choice("time_shift_type", *types) == "linear" else float(np.exp(mu))
     if not 0 < shift < 1e9:  # beyond that, every σ counts as 1
-        raise InputError("bad-shift", tokens=config.option("tokens"), shift=f"{shift:.3g}")
+        raise InputError("bad-shift", mu=f"{mu:.3g}")
     return shift
 
 

@@ -1,17 +1,20 @@
 """The expected values in diffusers_cases.json are those of diffusers 0.44.0 on torch 2.13.0."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pytest
 
-from schedules import InputError, Source, read
+from schedules import InputError, Source, inspect, read
 from schedules.reading.config import CLASSES
 from schedules.report import report
 
 CASES = json.loads((Path(__file__).parent / "diffusers_cases.json").read_text())
+ZERO_SNR = {"rescale_betas_zero_snr": True, "prediction_type": "v_prediction"}
+FLUX = b'{"_class_name": "FlowMatchEulerDiscreteScheduler", "use_dynamic_shifting": true}'
 
 
 def source_of(name: str, **settings: object) -> Source:
@@ -49,7 +52,8 @@ def test_a_printed_scheduler_is_a_config() -> None:
 @pytest.mark.parametrize(
     ("name", "settings", "cause"),
     [
-        ("HeunDiscrete", {}, "HeunDiscreteScheduler"),
+        ("DDPMWuerstchen", {}, "DDPMWuerstchenScheduler"),
+        ("DDIM", {"prediction_type": "noise"}, "prediction_type"),
         ("DDPM", {"beta_schedule": "laplace"}, "laplace"),
         ("DDIM", {"beta_schedule": "sigmoid"}, "sigmoid"),
         ("DDIM", {"timestep_spacing": "middle"}, "timestep_spacing"),
@@ -90,11 +94,15 @@ def test_refuses_a_step_count_that_the_class_cannot_do(name: str, steps: int, sp
     ("name", "settings", "steps", "expected"),
     [
         ("DDIM", {}, 20, "terminal-snr starts-early"),
-        ("DDIM", {"timestep_spacing": "trailing", "rescale_betas_zero_snr": True}, 20, ""),
-        ("DDIM", {"timestep_spacing": "trailing"}, 61, "terminal-snr negative-timestep"),
+        ("DDIM", {"timestep_spacing": "trailing", **ZERO_SNR}, 20, ""),
+        ("DDIM", {"timestep_spacing": "trailing", "rescale_betas_zero_snr": True}, 20, "epsilon-at-zero-snr"),
+        ("DDIM", {"timestep_spacing": "trailing"}, 61, "terminal-snr negative-timestep step-misses-grid"),
+        ("CogVideoXDPM", {"timestep_spacing": "trailing"}, 30, "terminal-snr step-misses-grid"),
+        ("DDPM", {"timestep_spacing": "linspace"}, 10, "terminal-snr"),
+        ("RePaint", {"beta_schedule": "linear"}, 10, "unknown-sampler terminal-snr"),
         ("DDIM", {"steps_offset": 1}, 1000, "terminal-snr past-the-table"),
         ("PNDM", {"timestep_spacing": "linspace"}, 20, "terminal-snr repeated-steps"),
-        ("EulerDiscrete", {"rescale_betas_zero_snr": True}, 20, ""),
+        ("EulerDiscrete", ZERO_SNR, 20, ""),
         ("DPMSolverMultistep", {"use_exponential_sigmas": True}, 5, "terminal-snr"),
         ("DPMSolverMultistep", {"use_karras_sigmas": True}, 250, "terminal-snr repeated-steps"),
         ("FlowMatchEulerDiscrete", {}, 20, "no-training-table scheduler-grid"),
@@ -108,3 +116,72 @@ def test_findings(name: str, settings: dict[str, Any], steps: int, expected: str
 def test_a_short_table_takes_fewer_steps_by_default() -> None:
     assert source_of("DDIM").default_steps == 20
     assert source_of("DDIM", num_train_timesteps=8).default_steps == 8
+
+
+def test_a_dynamic_shift_takes_the_grid_that_flux_runs():
+    result = report(read(FLUX, ""), 6)
+    assert result.sampling.timesteps[-1] == pytest.approx(387.1, abs=0.05)
+    assert result.even is None
+    own = report(read(FLUX, "", flow_grid="scheduler"), 6)
+    assert own.sampling.timesteps[-1] == pytest.approx(3.15, abs=0.005)
+
+
+def test_a_static_shift_shows_both_grids_until_one_is_chosen():
+    config = b'{"_class_name": "FlowMatchEulerDiscreteScheduler", "shift": 3}'
+    result = report(read(config, ""), 4)
+    assert result.as_json()["sampling"]["sigmas"][-1] == pytest.approx(0.00893, abs=1e-5)
+    assert result.even.timesteps == pytest.approx([1000, 900, 750, 500])
+    assert "even grid" in str(result)
+    chosen = report(read(config, "", flow_grid="scheduler"), 4)
+    assert chosen.even is None
+    assert "scheduler-grid" not in [finding.id for finding in chosen.findings]
+
+
+def test_mu_replaces_the_token_rule():
+    assert report(read(FLUX, "", mu=2.15, tokens=7), 2).sigmas == pytest.approx([1, 1 / (1 + np.exp(-2.15))])
+    assert "unused-mu" in [finding.id for finding in inspect("flow", mu=2).findings]
+    with pytest.raises(InputError, match="μ"):
+        read(FLUX, "", mu=float("nan"))
+
+
+def test_a_flax_prefix_changes_nothing():
+    assert report(source_of("FlaxPNDM")).as_json() == report(source_of("PNDM")).as_json()
+
+
+def test_an_unknown_sampler_has_a_grid_only_from_a_spacing():
+    source = source_of("RePaint", beta_schedule="linear")
+    assert inspect(source, steps=5).sampling is None
+    assert inspect(source, steps=4, spacing="simple").sampling.timesteps.tolist() == [999, 749, 499, 249]
+
+
+def text_of(finding_id, source, steps=None):
+    return next(finding.text() for finding in report(source, steps).findings if finding.id == finding_id)
+
+
+@pytest.mark.parametrize("steps", [20, 10, 5])
+def test_fewer_steps_are_not_advised_where_diffusers_crashes_at_those_too(steps):
+    source = source_of("DPMSolverMultistep", beta_schedule="squaredcos_cap_v2", use_karras_sigmas=True)
+    assert "crashes. Turn off the sigma conversion" in text_of("repeated-steps", source, steps)
+
+
+def test_a_step_count_that_is_advised_has_no_repeats():
+    source = source_of("DPMSolverMultistep", use_karras_sigmas=True)
+    fewer = int(re.search(r"With (\d+) steps", text_of("repeated-steps", source, 250))[1])
+    assert len(set(report(source, fewer).sampling.timesteps)) == fewer
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"num_train_timesteps": 100, "beta_schedule": "squaredcos_cap_v2"}, "nothing needs changing"),
+        ({}, "rescale_betas_zero_snr"),
+        ({"num_train_timesteps": 100}, "never reaches noise: the last step has SNR 0.571"),
+    ],
+)
+def test_the_terminal_snr_is_worded_by_its_size(settings, words):
+    assert words in text_of("terminal-snr", source_of("DDPM", **settings))
+
+
+def test_a_missed_step_is_named():
+    text = text_of("step-misses-grid", source_of("DDIM", timestep_spacing="linspace"), 10)
+    assert "from timestep 999 it lands on 899, while the network is next told 888" in text

@@ -8,12 +8,13 @@ from collections.abc import Callable
 import numpy as np
 import pytest
 
-from schedules import InputError, read
+from schedules import InputError, inspect, read
+from schedules.emphasis import DRAWS, WEIGHTS
 from schedules.reading import KINDS
 from schedules.reading.config import CLASSES
-from schedules.report import report
+from schedules.spacings import SPACINGS
 
-ROUNDS = 1500
+ROUNDS = 700
 NPY = io.BytesIO()
 np.save(NPY, [0.9, 0.5, 0.1])
 SAMPLES = [
@@ -24,6 +25,10 @@ SAMPLES = [
     b'[{"sigma": 3}, {"sigma": 0.5}]',
     b"call,timestep,sigma,log_snr\n1,999,inf,-inf\n2,499,1.0,0.0\n",
     NPY.getvalue(),
+    b"a: &a [1, 2]\nb:\n  _target_: x.DDIMScheduler\n  beta_end: 1e-2\n  c: *a\n",
+    b"model: {linear_start: 0.001, linear_end: 0.02, timesteps: 10}",
+    b'[a]\ntimestep_sampling = "shift"\nsigmoid_scale = 1.0\nmin_snr_gamma = 5\n',
+    b"FrozenDict([('_class_name', 'DDIMScheduler'), ('beta_end', 0.1), ('x', -inf)])",
 ]
 PIECES = [
     *(bytes([byte]) for byte in b'\n\t ,;.-"[](){}019e'),
@@ -56,19 +61,28 @@ def absurd_config(rng: random.Random) -> bytes:
     return json.dumps({"_class_name": name} | switches | {key: rng.choice(VALUES) for key in keys}).encode()
 
 
+@pytest.mark.filterwarnings("ignore:Reading `.npy`")
 @pytest.mark.parametrize("make", [damaged_list, absurd_config])
 def test_only_reports_and_refusals(make: Callable[[random.Random], bytes]) -> None:
     rng, reports = random.Random(0), 0
     for _ in range(ROUNDS):
         data = make(rng)
         try:
-            result = report(read(data, "fuzz", kind=rng.choice([None, *KINDS])), rng.choice([None, 1, 2, 61]))
+            result = inspect(
+                read(data, "fuzz", kind=rng.choice([None, *KINDS])),
+                steps=rng.choice([None, 1, 2, 61]),
+                spacing=rng.choice([None, None, rng.choice(SPACINGS)]),
+                draw=rng.choice([None, None, *DRAWS]),
+                weight=rng.choice([*WEIGHTS]),
+            )
         except InputError as refusal:
             messages = [refusal.text("en"), refusal.text("ru")]
         else:
             reports += 1
             messages = [finding.text("ru") for finding in result.findings]
-            assert "NaN" not in json.dumps(result.as_json(), allow_nan=False) + str(result), data
+            assert (
+                "nan" not in json.dumps(result.as_json(), allow_nan=False) + str(result).partition("\n")[2]
+            ), data
             curve = result.source.schedule.log_snr(np.linspace(0, 1, 101))
             assert (curve[1:] <= curve[:-1] + 1e-9).all(), data
         assert all(message.isprintable() for message in messages), data

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import tomllib
+from itertools import product
 from pathlib import Path
 from string import Formatter
 
@@ -9,13 +10,16 @@ import numpy as np
 import pytest
 
 import schedules
-from schedules import NAMED, inspect, read
+from schedules import NAMED, Schedule, compare, inspect, read
 from schedules.report import report
 
 
 def command(*arguments: str, stdin: str = "") -> subprocess.CompletedProcess[str]:
-    """The command's real entry point, which must not load the browser's libraries."""
-    script = "import sys; sys.modules.update(panel=None, bokeh=None); import schedules.app.cli as c; c.main()"
+    """The command's real entry point, which must not load libraries that it does not need."""
+    script = (
+        "import sys, importlib.metadata as m; sys.modules.update(panel=None, bokeh=None, yaml=None);"
+        "m.entry_points(group='console_scripts')['noise-schedules'].load()()"
+    )
     line = [sys.executable, "-c", script, "inspect", *arguments]
     return subprocess.run(line, input=stdin, capture_output=True, encoding="utf-8", check=False)
 
@@ -37,9 +41,65 @@ def test_a_refusal_is_one_line() -> None:
     assert "cosine" in run.stderr
 
 
-def test_a_folder_is_refused(tmp_path: Path) -> None:
-    with pytest.raises(schedules.InputError, match="is a folder"):
+def test_a_models_folder(tmp_path):
+    with pytest.raises(schedules.InputError, match="has no scheduler/"):
         inspect(tmp_path)
+    (tmp_path / "scheduler").mkdir()
+    (tmp_path / "scheduler/scheduler_config.json").write_text('{"_class_name": "LCMScheduler"}')
+    assert inspect(tmp_path, steps=2).sampling.timesteps.tolist() == [999, 499]
+
+
+@pytest.mark.parametrize(
+    ("given", "options"),
+    [
+        (Schedule("mine", lambda t: np.log(4) * (2 - 3 * t), steps=3), {}),
+        (Schedule("mine", lambda t: np.log(4) * (3 - 3 * t), steps=3).shifted(np.log(4)), {}),
+        ([0.8, 0.5, 0.2], {"kind": "alphas-cumprod"}),
+        ((np.array([0.2, 0.375, 0.6]), "betas"), {}),
+    ],
+)
+def test_objects_and_arrays_are_schedules(given, options):
+    assert inspect(given, **options).training == pytest.approx([np.log(4), 0, -np.log(4)])
+
+
+@pytest.mark.parametrize(
+    "given", [[0.1, 0.2], ([], "betas"), ([0.1, "x"], "betas"), Schedule("up", lambda t: t)]
+)
+def test_bad_objects_are_refused(given):
+    with pytest.raises(schedules.InputError):
+        inspect(given)
+
+
+def test_a_curve_that_starts_clean_gives_valid_json():
+    clean = Schedule("late", lambda t: np.where(t < 0.3, np.inf, 4 - 9 * t), steps=10)
+    result = inspect(clean, steps=10)
+    assert json.loads(json.dumps(result.as_json(), allow_nan=False))["training"]["log_snr"][0] > 16
+    assert "no-noise" in [finding.id for finding in result.findings]
+
+
+def test_findings_come_before_the_calls():
+    text = str(inspect("linear", steps=1000))
+    assert text[: text.index("terminal-snr")].count("\n") < 50
+
+
+def test_the_command_compares_sources_and_spacings():
+    run = command("ddpm", "flow", "--steps", "4", "--spacing", "simple", "--spacing", "karras", "--json")
+    reports = json.loads(run.stdout)
+    assert [(it["name"], it["spacing"]) for it in reports] == list(
+        product(["ddpm", "flow"], ["simple", "karras"])
+    )
+    assert reports[2]["sampling"]["sigmas"] == pytest.approx([1, 0.9, 0.75, 0.5])
+
+
+def test_a_refusal_says_which_of_several_it_concerns():
+    assert ": -: Value 2" in command("ddpm", "-", "--as", "betas", stdin="[0.1, 7]").stderr
+
+
+def test_a_comparison_is_one_table():
+    reports = [inspect(f"flow:shift={shift}", steps=steps) for shift, steps in ((1, 2), (4, 2), (4, 1))]
+    rows = [" ".join(line.split()) for line in str(compare(*reports)).splitlines()]
+    assert rows[0] == "flow:shift=1 flow:shift=4 #2 flow:shift=4 #3"
+    assert rows[-2:] == ["1 1 1 1", "2 0.5 0.8"]
 
 
 def test_the_readable_report() -> None:
@@ -79,16 +139,63 @@ def test_csv_reads_back(name: str) -> None:
         np.testing.assert_array_equal(table, first.training)
 
 
+def test_a_flow_csv_of_the_older_form_opens_to_the_same_schedule():
+    older = b"call,timestep,sigma,log_snr\n1,1000,inf,-inf\n2,800,4.0,-2.772588722239781\n3,500,1.0,0.0\n"
+    assert report(read(older, "")).sampling.log_snr == pytest.approx([-np.inf, -np.log(16), 0])
+
+
+def test_an_edited_sigma_wins_over_the_log_snr_beside_it():
+    text = (
+        inspect("flow:shift=1", steps=4)
+        .as_csv("sampling")
+        .replace(",0.5,", ",0.4,")
+        .replace("-inf", "#NAME?")
+    )
+    assert report(read(text.encode(), "")).sampling.log_snr == pytest.approx(
+        2 * np.array([-np.inf, *np.log([1 / 3, 1.5, 3])])
+    )
+
+
+@pytest.mark.parametrize("length", [1, 99_999])
+def test_the_shortest_and_the_longest_csv_read_back(length):
+    config = {"_class_name": "DDIMScheduler", "num_train_timesteps": length, "beta_end": 0.002}
+    first = report(read(json.dumps(config).encode(), ""), 1)
+    np.testing.assert_array_equal(
+        report(read(first.as_csv("training").encode(), "")).training, first.training
+    )
+    assert report(read(first.as_csv("sampling").encode(), "")).sampling.log_snr == first.sampling.log_snr
+
+
 def test_a_grid_without_timesteps_reads_back() -> None:
     text = report(read(b"[1, 0.5]", "list", kind="flow-sigmas")).as_csv("sampling")
-    assert text == "call,timestep,sigma,log_snr\n1,,inf,-inf\n2,,1.0,0.0\n"
-    assert report(read(text.encode(), "")).as_json()["sampling"] == {"timesteps": None, "log_snr": [None, 0]}
+    assert text == "call,timestep,sigma,log_snr\n1,,1.0,-inf\n2,,0.5,0.0\n"
+    assert report(read(text.encode(), "")).as_json()["sampling"] == {
+        "timesteps": None,
+        "log_snr": [None, 0],
+        "sigmas": [1, 0.5],
+    }
+
+
+def texts(lang):
+    files = (Path(schedules.__file__).parent / "locales" / lang).glob("*.toml")
+    return {key: text for file in files for key, text in tomllib.loads(file.read_text("utf-8")).items()}
+
+
+@pytest.mark.parametrize("lang", ["en", "ru"])
+def test_the_page_names_no_flags(lang):
+    all_texts = texts(lang)
+    assert [key for key, text in all_texts.items() if "--" in all_texts.get(f"{key}-page", text)] == []
+    with pytest.raises(schedules.InputError) as refusal:
+        read(b"0.1 0.2", "")
+    assert "--as" in refusal.value.text(lang)
+    assert "--as" not in refusal.value.text(lang, page=True)
 
 
 def test_both_languages_have_the_same_messages_and_fields() -> None:
     def fields(lang: str) -> dict[str, set[str]]:
-        path = Path(schedules.__file__).parent / "locales" / f"{lang}.toml"
-        texts = tomllib.loads(path.read_text("utf-8"))
-        return {key: {name for _, name, *_ in Formatter().parse(text) if name} for key, text in texts.items()}
+        return {
+            key: {name for _, name, *_ in Formatter().parse(text) if name}
+            for key, text in texts(lang).items()
+        }
 
     assert fields("en") == fields("ru")

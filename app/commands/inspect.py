@@ -1,0 +1,87 @@
+"""`noise-schedules inspect`."""
+
+import argparse
+import json
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from schedules import NAMED, InputError, Source, compare, inspect, load, read
+from schedules.emphasis import TARGETS
+from schedules.reading import FLOW_GRIDS, KINDS, MAX_BYTES, TOKENS
+from schedules.spacings import SPACINGS
+
+Parser = TypeVar("Parser", bound=argparse.ArgumentParser)
+
+_QUESTIONS = ("steps", "draw", "predict", "weight", "split", "mu")
+
+
+def add_to(subparsers: "argparse._SubParsersAction[Parser]") -> None:
+    summary = "Report on a schedule, a model's config or a list of numbers, or compare several."
+    parser = subparsers.add_parser("inspect", help="report on a schedule", description=summary)
+    sources = f"{', '.join(NAMED)}, a formula, a file, a model's folder, or - for stdin"
+    parser.add_argument("sources", nargs="+", metavar="NAME|FILE", help=sources)
+    add_reading_options(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON instead of text")
+    add = parser.add_argument_group("sampling").add_argument
+    add("--steps", type=int, metavar="N", help="sampling steps (default: 20)")
+    add(
+        "--spacing",
+        action="extend",
+        type=lambda names: names.lower().split(","),
+        metavar="NAME",
+        help=f"in place of the model's own grid; several are compared: {', '.join(SPACINGS)}",
+    )
+    add("--split", type=float, metavar="SIGMA", help="count the calls at this sigma or above, as for Wan 2.2")
+    add = parser.add_argument_group("training").add_argument
+    add("--draw", help="uniform, logit-normal:mean=0,std=1 or log-normal:mean=-1.2,std=1.2")
+    add("--predict", type=str.lower, choices=TARGETS, help="the network's target (default: the config's)")
+    add("--weight", help="the loss weight: none, min-snr:gamma=5 or p2:gamma=1,k=1")
+    parser.set_defaults(run=_run)
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("reading a file").add_argument
+    add("--as", dest="kind", type=str.lower, choices=KINDS, help="what a list of numbers holds")
+    add(
+        "--tokens",
+        type=int,
+        default=TOKENS,
+        metavar="K",
+        help="image tokens, for a flow with a dynamic shift (default: %(default)s)",
+    )
+    add("--mu", type=float, help="the dynamic shift's μ, where the pipeline sets its own, as FLUX.2 does")
+    add(
+        "--flow-grid",
+        choices=FLOW_GRIDS,
+        help="a flow scheduler's own grid, or the even one that many pipelines pass in "
+        "(default: even with a dynamic shift, else both)",
+    )
+
+
+def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in ("kind", "tokens", "flow_grid", "mu")}
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    questions = {name: getattr(arguments, name) for name in _QUESTIONS}
+    reports = []
+    for given in arguments.sources:
+        try:
+            source = _source(given, arguments)
+            reports += [inspect(source, spacing=it, **questions) for it in arguments.spacing or [None]]
+        except InputError as refusal:
+            raise refusal.about(given) if len(arguments.sources) > 1 else refusal from None
+    result = compare(*reports) if len(reports) > 1 else reports[0]
+    text = json.dumps(result.as_json(), allow_nan=False) if arguments.json else str(result)
+    with suppress(BrokenPipeError):  # as in `| head`
+        sys.stdout.buffer.write(f"{text}\n".encode())  # UTF-8 even into a pipe on Windows
+
+
+def _source(given: str, arguments: argparse.Namespace) -> Source:
+    if given == "-":
+        return read(sys.stdin.buffer.read(MAX_BYTES + 1), "stdin", **reading_options(arguments))
+    source = load(given, **reading_options(arguments))
+    # Every model's config has the same file name, so among several each goes by its path.
+    return replace(source, name=given) if len(arguments.sources) > 1 else source

@@ -1,0 +1,175 @@
+"""Reports as the terminal shows them. The findings come before any long table."""
+
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .conversions import Array
+from .emphasis import Emphasis
+from .findings import snr_text
+from .notation import number, percent
+from .regimes import LEVELS, is_below
+from .source import Grid, Source
+
+if TYPE_CHECKING:
+    from .report import Report
+
+_ALONG = np.arange(-8.0, 9, 2)
+
+
+def report_lines(report: "Report") -> Iterator[str]:
+    source, grids = report.source, _grids(report)
+    yield f"{source.name} ({source.kind})" + (f", spacing {source.spacing}" if source.spacing else "")
+    crossing = _crossing(source)
+    if report.training is None:
+        yield "\nTraining: no table"
+    else:
+        yield f"\nTraining: {len(report.training)} steps"
+        yield from _table([("SNR = 1", crossing), *_summary(report.training, "step").items()])
+    if emphasis := report.emphasis:
+        yield f"\nEmphasis: draw {emphasis.draw}, predict {emphasis.predict}, weight {emphasis.weight}"
+        yield from _emphasis(emphasis)
+    for name, grid in grids.items():
+        calls = len(grid.log_snr)
+        yield f"\nSampling{name and ' on the '}{name}: {calls} network call" + "s" * (calls > 1)
+        path = [("SNR = 1", f"{crossing} on the sampler's path")] * (report.training is None)
+        yield from _table([*path, *_sampling(report, grid).items()])
+    yield "\nFindings" + ": none" * (not report.findings)
+    yield from (_paragraph(f"{finding.id}: {finding.text()}") for finding in report.findings)
+    if grids:
+        yield ""
+        columns = [
+            [name if heading == "timestep" else "", heading, *cells][not report.even :]
+            for name, grid in grids.items()
+            for heading, cells in _calls(source, grid).items()
+        ]
+        yield from _numbered(columns, headings=len(grids))
+
+
+def comparison_lines(reports: dict[str, "Report"]) -> Iterator[str]:
+    columns = [
+        (f"{label}, {name}" if name else label, report, grid)
+        for label, report in reports.items()
+        for name, grid in [*_grids(report).items()] or [("", report.sampling)]
+    ]
+    facts = [_facts(report, grid) for _, report, grid in columns]
+    rows: list[Sequence[str]] = [["", *(label for label, _, _ in columns)]]
+    for part in facts[0]:
+        if keys := dict.fromkeys(key for it in facts for key in it[part]):
+            rows += [[""], [part]]
+            rows += [[f"  {key}", *(it[part].get(key, "—") for it in facts)] for key in keys]
+    yield from _table(rows, indent="")
+    concerned: dict[str, list[str]] = {}
+    for label, report in reports.items():
+        for finding in report.findings:
+            concerned.setdefault(f"{finding.id}: {finding.text()}", []).append(label)
+    yield "\nFindings" + ": none" * (not concerned)
+    for text, labels in concerned.items():
+        yield _paragraph(f"[{'all' if len(labels) == len(reports) else '; '.join(labels)}] {text}")
+    if sigmas := [[label, *_calls(it.source, grid)["sigma"]] for label, it, grid in columns if grid]:
+        yield "\nSigma by call"
+        yield from _numbered(sigmas)
+
+
+def _grids(report: "Report") -> dict[str, Grid]:
+    if report.sampling and report.even:
+        return {"scheduler's grid": report.sampling, "even grid": report.even}
+    return {"": report.sampling} if report.sampling else {}
+
+
+def _facts(report: "Report", grid: Grid | None) -> dict[str, dict[str, str]]:
+    source, table, emphasis = report.source, report.training, report.emphasis
+    facts = {
+        "Schedule": {"read as": source.kind, "SNR = 1": _crossing(source)},
+        "Training": {},
+        "Emphasis": {},
+    }
+    if table is not None:
+        facts["Training"] = {"steps": str(len(table))} | _summary(table, "step", short=True)
+    if emphasis:
+        setup = {"draw": str(emphasis.draw), "predict": emphasis.predict, "weight": str(emphasis.weight)}
+        facts["Emphasis"] = setup | {
+            f"{name}, SNR < {level:g}": f"{share:.1%}"
+            for name, shares in (("draws", emphasis.draws()), ("weighted", emphasis.weighted()))
+            for level, share in shares.items()
+        }
+    if grid is None:
+        return facts | {"Sampling": {}}
+    form = {"calls": str(len(grid.log_snr)), "σ in": "(1−σ)·x₀ + σ·ε" if source.flow else "x₀ + σ·ε"}
+    return facts | {"Sampling": form | _sampling(report, grid, short=True)}
+
+
+def _crossing(source: Source) -> str:
+    crossing = source.schedule.crossing()
+    return "never" if crossing is None else f"at t = {number(crossing)}"
+
+
+def _log_snr_text(value: float) -> str:
+    return f"{value:z.3f}".replace("-", "−").replace("inf", "∞")
+
+
+def _summary(log_snr: Array, unit: str, short: bool = False) -> dict[str, str]:
+    rows = {
+        f"{end} {unit}": f"SNR {snr_text(value)}" + ("" if short else f", log-SNR {_log_snr_text(value)}")
+        for end, value in (("first", log_snr[0]), ("last", log_snr[-1]))
+    }
+    for level in LEVELS:
+        rows[f"SNR < {level:g}"] = _share(int(is_below(log_snr, level).sum()), len(log_snr))
+    return rows
+
+
+def _share(count: int, total: int) -> str:
+    return f"{count} of {total} ({percent(count, total)}%)"
+
+
+def _sampling(report: "Report", grid: Grid, short: bool = False) -> dict[str, str]:
+    rows = _summary(grid.log_snr, "call", short)
+    if report.split is not None:
+        rows[f"σ ≥ {report.split:g}"] = _share(
+            report.source.calls_from(grid, report.split), len(grid.log_snr)
+        )
+    return rows
+
+
+def _emphasis(emphasis: Emphasis) -> Iterator[str]:
+    draws, weighted = emphasis.draws(), emphasis.weighted()
+    shares = ((f"SNR < {level:g}", f"{draws[level]:.1%}", f"{weighted[level]:.1%}") for level in LEVELS)
+    yield from _table([("", "draws", "weighted"), *shares])
+    along = {
+        "density": emphasis.density(_ALONG),
+        "× weight": emphasis.loss_weight(_ALONG),
+        "× target": emphasis.factor(_ALONG),
+        "= w": emphasis.w(_ALONG),
+    }
+    rows = [(name, *(number(float(f"{value:.2g}")) for value in values)) for name, values in along.items()]
+    yield ""
+    yield from _table([("log-SNR", *map(number, _ALONG)), *rows])
+
+
+def _calls(source: Source, grid: Grid) -> dict[str, list[str]]:
+    return {
+        "timestep": ["—"] * len(grid.log_snr) if grid.timesteps is None else [*map(number, grid.timesteps)],
+        "sigma": [number(sigma, 4) for sigma in source.sigmas(grid).tolist()],
+        "log-SNR": [*map(_log_snr_text, grid.log_snr)],
+    }
+
+
+def _numbered(columns: list[list[str]], headings: int = 1) -> Iterator[str]:
+    calls = max(map(len, columns)) - headings
+    first = [""] * (headings - 1) + ["call", *map(str, range(1, calls + 1))]
+    return _table(list(zip_longest(first, *columns, fillvalue="")), align=">")
+
+
+def _table(rows: Iterable[Sequence[str]], align: str = "<", indent: str = "  ") -> Iterator[str]:
+    rows = list(rows)
+    widths = [max(map(len, column)) for column in zip_longest(*rows, fillvalue="")]
+    for row in rows:
+        cells = (f"{cell:{align}{width}}" for cell, width in zip(row, widths, strict=False))
+        yield (indent + "  ".join(cells)).rstrip()
+
+
+def _paragraph(text: str) -> str:
+    return textwrap.fill(text, 80, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False)

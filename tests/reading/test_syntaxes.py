@@ -1,0 +1,126 @@
+"""Configs as training code and logs have them."""
+
+import json
+
+import pytest
+
+from schedules import InputError, get, inspect, read
+
+SD = {"beta_schedule": "scaled_linear", "beta_start": 0.00085, "beta_end": 0.012}
+PRINTED = {"_class_name": "DDIMScheduler", **SD, "trained_betas": None, "clip_sample": False, "x": -1e999}
+HYDRA = """
+lr: {_target_: ldm.lr_scheduler.LambdaLinearScheduler, warm_up_steps: [100]}
+seed: !!python/object/apply:os.getpid []
+day: 2026-13-45
+shared: &shared {beta_start: 85e-5, beta_end: 1.2e-2}
+models:
+  - noise_scheduler:
+      _target_: diffusers.DDIMScheduler
+      <<: *shared
+      beta_schedule: scaled_linear
+      clip_sample: ${clip}
+"""
+COMPVIS = "model:\n  params:\n    linear_start: 85e-5\n    linear_end: 0.0120\n"
+
+
+def report_of(text, **options):
+    return inspect(read(text.encode(), "file", **options))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        str(PRINTED),
+        f"FrozenDict({[*PRINTED.items()]})",
+        f"Out[3]: FrozenDict({PRINTED})",
+        f"03/01/2026 10:00 - INFO - [main] scheduler config: {PRINTED}\nTraining starts",
+        f"config: {json.dumps(PRINTED)}",
+        str(PRINTED).replace("'", '"'),
+        HYDRA,
+        HYDRA.replace("\n", "\r\n"),
+        json.dumps({"policy": {"_target_": "diffusers.DDIMScheduler", **SD}}),
+        COMPVIS,
+        COMPVIS + "    low_scale_config: {linear_start: 0.0001, linear_end: 0.02}\n",
+        'pretrained_model_name_or_path = "sd15.safetensors"\nlearning_rate = 1e-4\n',
+        '[a.b]\nx = {y = 1}\n[c]\nmin_timestep = 0\nweighting_scheme = "none"\nv_pred_like_loss = 0\n',
+    ],
+)
+def test_every_syntax_gives_stable_diffusions_table(text):
+    table = report_of(text).as_json()["training"]["log_snr"]
+    assert len(table) == 1000
+    assert table[-1] == pytest.approx(-5.36405, abs=1e-4)  # Lin et al. 2023: SNR 0.004682
+
+
+def test_compvis_names_are_translated():
+    assert "scaled_linear" in report_of(COMPVIS).findings[0].text()
+    assert report_of(COMPVIS + "    parameterization: v").emphasis.predict == "v"
+    ddpm = "linear_start: 1e-4\nlinear_end: 2e-2\nbeta_schedule: sqrt_linear"
+    assert report_of(ddpm).training == pytest.approx(get("ddpm").table())
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "under_1"),
+    [
+        ('timestep_sampling = "sigmoid"\ndiscrete_flow_shift = 3', {}, 0.5),
+        ('timestep_sampling = "uniform"\ndiscrete_flow_shift = 3', {}, 0.5),
+        ('timestep_sampling = "shift"', {}, 0.86403),  # Φ(ln 3)
+        ('timestep_sampling = "shift"\nsigmoid_scale = 2', {}, 0.70860),  # Φ(ln 3 / 2)
+        ('timestep_sampling = "flux_shift"', {}, 0.87493),  # Φ(1.15)
+        ('timestep_sampling = "flux_shift"', {"tokens": 256}, 0.69146),  # Φ(0.5)
+    ],
+)
+def test_kohyas_flows(text, options, under_1):
+    emphasis = report_of(text, **options).emphasis
+    assert (emphasis.predict, emphasis.draws()[1]) == ("flow", pytest.approx(under_1, abs=1e-4))
+
+
+def test_kohyas_table():
+    result = report_of("[training]\nmin_snr_gamma = 3\nv_parameterization = true\nzero_terminal_snr = true")
+    assert result.training == pytest.approx(get("zero-snr").table())
+    assert (result.emphasis.predict, str(result.emphasis.weight)) == ("v", "min-snr:gamma=3")
+    assert "epsilon-at-zero-snr" in [it.id for it in report_of("zero_terminal_snr = true").findings]
+
+
+def laughs(levels):
+    return "a0: &a0 {x: 1}\n" + "".join(
+        f"a{i + 1}: &a{i + 1} {{<<: [{f'*a{i}, ' * 9}]}}\n" for i in range(levels)
+    )
+
+
+SAMPLER = {"type": "KSamplerAdvanced", "widgets_values": ["enable", 7, "fixed", 28, 4.5, "euler", "beta"]}
+SHIFT = {"type": "ModelSamplingSD3", "widgets_values": [8]}
+PROMPT = {"3": {"class_type": "KSampler", "inputs": {"cfg": 8, "steps": 12, "scheduler": "karras"}}}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (HYDRA.replace("85e-5", "'${start}'"), "beta_start is ${start}"),
+        (HYDRA + "other: {_target_: DDPMScheduler}", "models.0.noise_scheduler, other"),
+        (HYDRA + "  broken: [", "YAML breaks on line 12"),
+        ("opt:\n  _target_: torch.optim.Adam\n  betas: [0.9, 0.99]", "No noise schedule"),
+        (COMPVIS + "    beta_schedule: sqrt", "sqrt"),
+        (COMPVIS.replace("0.0120", "12"), "linear_end"),
+        (COMPVIS + laughs(12), "limit of 500000"),
+        (COMPVIS + "a: &a [*a]", "limit of 20"),
+        (COMPVIS + "a:\n" + "- " * 10_000 + "x", "limit of 20"),
+        ("min_snr_gamma = 5\n" + "a." * 10_000 + "a = 1", "limit of 20"),
+        ("min_snr_gamma = 5\nx = ", "TOML breaks on line 2"),
+        ("min_snr_gamma = -1", "min_snr_gamma"),
+        ('timestep_sampling = "sigma"', "timestep_sampling"),
+        ("max_timestep = 500", "max_timestep"),
+        ('model_prediction_type = "sigma_scaled"', "model_prediction_type"),
+        ("{'_class_name': 'DDIMScheduler', 'beta_end': __import__('os').getpid()}", "beta_end must be"),
+        ("{'_class_name': 'DDIMScheduler', 'trained_betas': [0.1, ..., 0.2]}", "abbreviated"),
+        ("{'_class_name': 'DDIMScheduler', 'beta_end'", "Python breaks"),
+        ("{'a': " + "-" * 10_000 + "1}", "limit of 20"),
+        ("{'a': [" + "1," * 300_000 + "]}", "limit of 500000"),
+        (json.dumps({"nodes": [SHIFT, SAMPLER], "links": []}), "flow:shift=8 --steps 28 --spacing beta"),
+        (json.dumps(PROMPT), "stable-diffusion --steps 12 --spacing karras"),
+    ],
+    ids=lambda text: text[-30:],
+)
+def test_refusals_name_the_cause(text, cause):
+    with pytest.raises(InputError) as refusal:
+        report_of(text)
+    assert cause in str(refusal.value)
