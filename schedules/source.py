@@ -134,6 +134,6 @@ def from_named(schedule: Schedule) -> Source:
             np.linspace(1, 0 if np.isfinite(schedule.log_snr(0)) else 1 / steps, steps)
         )
         # A flow's network is told σ·T, and EDM's ln(σ) / 4.
-        return Grid(schedule.steps * sigmoid(-log_snr / 2) if flow else -log_snr / 8, log_snr)
+        return Grid(np.round(schedule.steps * sigmoid(-log_snr / 2), 9) if flow else -log_snr / 8, log_snr)
 
     return Source(schedule.name, "named", schedule, grid, range(1, MAX_STEPS + 1), USUAL_STEPS, flow=flow)

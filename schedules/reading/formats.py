@@ -59,7 +59,7 @@ def transposed(rows: Sequence[Sequence[object]], labels: Sequence[str] = ()) -> 
 
 def decode(data: bytes) -> str:
     try:
-        text = data.decode("utf-8-sig")
+        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError:
         raise InputError("not-text") from None
     if "\0" in text:

@@ -169,8 +169,11 @@ def _from_calls(name: str, kind: str, values: Array) -> Source:
     log_snr = _KINDS[kind].to_log_snr(calls)
     if kind == "flow-timesteps":
         return _from_grid(name, kind, Grid(calls, log_snr, given=calls / STEPS))
-    notes = (Finding("maybe-flow"),) if kind == "sigmas" and calls.max() <= 1 else ()
-    return _from_grid(name, kind, Grid(None, log_snr, given=calls), notes)
+    return _from_grid(name, kind, Grid(None, log_snr, given=calls), _doubts(kind, calls))
+
+
+def _doubts(kind: str, sigmas: Array) -> tuple[Finding, ...]:
+    return (Finding("maybe-flow"),) if kind == "sigmas" and sigmas.max() <= 1 else ()
 
 
 def _from_grid(name: str, kind: str, grid: Grid, notes: tuple[Finding, ...] = ()) -> Source:
@@ -191,6 +194,8 @@ def _from_own_grid(name: str, cells: dict[str, Sequence[object]], kind: str | No
     timed = len(sigmas) if timesteps is None else np.isfinite(timesteps).sum()
     if not 0 < len(sigmas) == len(stated) == timed:
         raise InputError("bad-timesteps")
+    if timesteps is not None and ((np.diff(timesteps) > 1) & (sigmas[1:] < sigmas[:-1])).any():
+        raise InputError("bad-timesteps")  # a spreadsheet's "1,000" reads as 1
     with np.errstate(over="ignore", invalid="ignore"):
         forms = {"sigmas": np.exp(-stated / 2), "flow-sigmas": conversions.sigmoid(-stated / 2)}
     agree = {form: np.isclose(sigmas, values, rtol=1e-4, atol=0) for form, values in forms.items()}
@@ -198,7 +203,8 @@ def _from_own_grid(name: str, cells: dict[str, Sequence[object]], kind: str | No
     if kind == "flow-sigmas" and said != kind:
         raise InputError("kind-conflict", kind=kind, said=said)
     log_snr = np.where(agree[said], stated, _KINDS[said].to_log_snr(numbers(cells["sigma"], said)))
-    return _from_grid(name, said, Grid(timesteps, log_snr, given=sigmas))
+    notes = () if agree[said].any() else _doubts(said, sigmas)
+    return _from_grid(name, said, Grid(timesteps, log_snr, given=sigmas), notes)
 
 
 def _number_or_nan(cell: object) -> float:

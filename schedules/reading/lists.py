@@ -33,7 +33,7 @@ _DAMAGED = re.compile(rf"\S*\d\S*(?:[\s;]++{_NUMBER}[,;]?)++|[a-zа-я]++\.?\s++
 
 
 def columns(text: str) -> list[Column]:
-    text = re.sub(r"\A,0\r?\n(?=0,)", "", text)  # pandas heads an unnamed column with 0
+    text = re.sub(r"\A,0\n(?=0,)", "", text)  # pandas heads an unnamed column with 0
     if "(" in text:
         text = _LIST.sub("", _SCALAR.sub(r"\1", _ARGUMENT.sub("", text)))
     lines = [line for line in text.splitlines() if line.strip(' \t\xa0,;"')]
@@ -45,7 +45,7 @@ def columns(text: str) -> list[Column]:
     if body.lstrip().startswith(("[", "(")):
         return transposed(_printed_rows(body), [heading])
     table = _table(_with_decimal_points(body, heading), heading)
-    if not re.match(r"[^\W\d]++[ ,;\t]*+(?:\r\n?|\n)[ ,;\t]*+[\r\n]", text[text.find(heading) :][:200]):
+    if not re.match(r"[^\W\d]++[ ,;\t]*+\n[ ,;\t]*+\n", text[text.find(heading) :][:200]):
         _check_heading(heading, table)  # a word that an empty line sets apart is a title
     return table
 

@@ -171,6 +171,7 @@ def test_doubtful_lists_get_a_finding(kind: str, text: str, steps: int | None, e
         (b"O;0,05\n1;0,1\n2;0,2", "betas", "bad-heading"),
         (b"0.05 or thereabouts maybe\n0.1\n0.2", "betas", "ragged"),
         (b"beta" + b",x" * 100 + b"\n" + (b"0.1" + b",1" * 100 + b"\n") * 2, None, "too-many-columns"),
+        (b'call,timestep,sigma,log_snr\n1,"1,000",9,\n2,500,1,', None, "bad-timesteps"),
         (b"[1001, 500]", "flow-timesteps", "out-of-range"),
         (b"nan\n0.1\n0.2", "betas", "nan"),
         (b"#N/A\n0.1\n0.2", "betas", "not-a-number"),

@@ -37,7 +37,7 @@ def report_of(text, **options):
         f"config: {json.dumps(PRINTED)}",
         str(PRINTED).replace("'", '"'),
         HYDRA,
-        HYDRA.replace("\n", "\r\n"),
+        HYDRA.replace("\n", "\r"),
         json.dumps({"policy": {"_target_": "diffusers.DDIMScheduler", **SD}}),
         COMPVIS,
         COMPVIS + "    low_scale_config: {linear_start: 0.0001, linear_end: 0.02}\n",
