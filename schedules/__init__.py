@@ -11,6 +11,9 @@ from .schedule import Schedule
 from .source import Grid, Source
 from .specs import get
 
+# In a checkout this folder hides the installed package, which is where `app` and `static` are.
+__path__ = extend_path(__path__, __name__)
+
 __all__ = [
     "LESSON",
     "LEVELS",
