@@ -1,5 +1,7 @@
 """Diffusion noise schedules, with numpy."""
 
+from pkgutil import extend_path
+
 from .comparison import Comparison, compare
 from .loading import Loadable, load
 from .messages import InputError
