@@ -28,18 +28,28 @@ PLACES = (_EDGES[1:] + _EDGES[:-1]) / 2
 """The middles of the bins, in standard deviations."""
 
 
+def _normal_masses(edges: Array) -> Array:
+    """A standard normal's mass below the first edge, in each bin, and above the last edge."""
+    erf: Array = np.vectorize(math.erf)(edges / math.sqrt(2))
+    return np.diff(erf / 2, prepend=-0.5, append=0.5)
+
+
+_NORMAL = _normal_masses(_EDGES)
+GAUSSIAN = _NORMAL[1:-1] / np.diff(_EDGES)
+"""The density of the Gaussian with a kernel's mean and variance, binned like it."""
+
+
 class Kernel(NamedTuple):
-    """The kernel along one direction, beside the Gaussian of the same mean and variance."""
+    """The kernel along one direction."""
 
     density: Array
     """The mean over the bin at each of `PLACES`, so that a mode narrower than a bin keeps its mass."""
-    gaussian: Array
     mismatch: float
-    """The total variation between the two as binned: 0 if they are equal, 1 if they do not overlap."""
+    """The total variation from `GAUSSIAN` as binned: 0 if they are equal, 1 if they do not overlap."""
 
     @property
     def peak(self) -> float:
-        return float(max(self.density.max(), self.gaussian.max()))
+        return float(max(self.density.max(), GAUSSIAN.max()))
 
     @property
     def heights(self) -> NDArray[np.int_]:
@@ -89,12 +99,4 @@ def reverse_kernel(mixture: Mixture, log_snr_to: float) -> Kernel:
     offsets = (means - weights @ means) @ axis
     deviation = math.sqrt(spread**2 + weights @ offsets**2)
     mass = _normal_masses((deviation * _EDGES - offsets[:, None]) / spread).T @ weights
-    normal = _normal_masses(_EDGES)
-    density, gaussian = (each[1:-1] / np.diff(_EDGES) for each in (mass, normal))
-    return Kernel(density, gaussian, float(np.abs(mass - normal).sum() / 2))
-
-
-def _normal_masses(edges: Array) -> Array:
-    """A standard normal's mass below the first edge, in each bin, and above the last edge."""
-    erf: Array = np.vectorize(math.erf)(edges / math.sqrt(2))
-    return np.diff(erf / 2, prepend=-0.5, append=0.5)
+    return Kernel(mass[1:-1] / np.diff(_EDGES), float(np.abs(mass - _NORMAL).sum() / 2))

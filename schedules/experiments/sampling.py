@@ -90,9 +90,14 @@ def _checked(steps: int) -> int:
     return steps
 
 
+def trained_range(schedule: Schedule) -> tuple[float, float]:
+    """The log-SNR of the last training step and of the first."""
+    return float(schedule.log_snr(1)), float(schedule.log_snr(1 / schedule.steps))
+
+
 def untrained(schedule: Schedule, log_snr: Array) -> Array:
-    """The nodes noisier than the last training step or cleaner than the first; none if there is no table."""
-    noisiest, cleanest = schedule.log_snr([1, 1 / schedule.steps])
+    """The nodes beyond either end of `trained_range`; none if the schedule has no training table."""
+    noisiest, cleanest = trained_range(schedule)
     slack = 1e-4  # a config's grid can be rounded to float32
     return np.asarray(
         log_snr[schedule.trained & ((log_snr < noisiest - slack) | (log_snr > cleanest + slack))]
@@ -104,6 +109,7 @@ class Run(NamedTuple):
 
     path: Points
     """The first `POINTS` at each node and then as samples, with shape (calls + 1, POINTS, 2)."""
+    calls: int
     points: int
     stray: float
     """The share of all `points` that strayed, from 0 to 1."""
@@ -131,7 +137,7 @@ def run(mixture: Mixture, sampler: str, log_snr: Array) -> Run:
     spread, error = math.sqrt(path[-1].var(axis=0).mean()), None
     if sampler != STOCHASTIC:
         error = float(np.linalg.norm(path[-1, :POINTS] - solution(mixture, log_snr[0]), axis=1).mean())
-    return Run(path[:, :POINTS], points, stray_share(mixture, path[-1]), spread, error)
+    return Run(path[:, :POINTS], len(log_snr), points, stray_share(mixture, path[-1]), spread, error)
 
 
 @lru_cache(maxsize=64)

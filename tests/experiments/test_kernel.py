@@ -6,16 +6,16 @@ from schedules import get
 from schedules.conversions import sigmoid
 from schedules.datasets import points, ring
 from schedules.experiments.denoiser import denoise
-from schedules.experiments.kernel import PLACES, START, Kernel, components, fork, reverse_kernel
+from schedules.experiments.kernel import GAUSSIAN, PLACES, START, Kernel, components, fork, reverse_kernel
 from schedules.experiments.sampling import STEP_COUNTS, route, strided
 from schedules.source import from_named
 
 
 @pytest.mark.parametrize("end", [np.inf, 4, START + 0.001])
 def test_a_gaussians_kernel_is_gaussian(gaussian, end):
-    kernel = reverse_kernel(gaussian, end)
+    kernel = reverse_GAUSSIAN, end)
     assert_allclose(kernel.density, np.exp(-(PLACES**2) / 2) / np.sqrt(2 * np.pi), atol=2e-4)
-    assert_allclose(kernel.density, kernel.gaussian, atol=1e-12)
+    assert_allclose(kernel.density, GAUSSIAN, atol=1e-12)
     assert kernel.modes == 1
     assert kernel.mismatch < 1e-12
 
@@ -68,7 +68,7 @@ def test_the_mismatch_falls_with_every_added_step(mixture, grid, name):
     ],
 )
 def test_every_peak_that_is_drawn_is_a_mode(density, modes):
-    assert Kernel(np.array(density), np.zeros(len(density)), 0).modes == modes
+    assert Kernel(np.array(density), 0).modes == modes
 
 
 def test_modes_narrower_than_a_bin_keep_their_mass():

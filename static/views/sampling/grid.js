@@ -1,0 +1,16 @@
+/** @import { Scene } from "../sampling.js" */
+import { drawCurve, drawNodes, onAxis } from "../../charts/snr-chart.js";
+import { numbers } from "../../runtime/packing.js";
+
+/** @param {Scene} scene */
+export function drawGrid({ ui, state, tables, changed, grid, stopOn, placement }) {
+  const { nodes } = ui.plots;
+  const { inside, outside, untrained, note } = placement;
+  const { calls } = stopOn(grid);
+  ui.readouts({ untrained: untrained ?? "—" });
+  ui.note(note, { untrained, calls }, "range");
+  if (changed("placements")) drawCurve(nodes, ui, state, tables.placements.curve, tables.lesson_curves);
+  drawNodes(nodes, "nodes", inside);
+  const y = numbers(outside.log_snr).map((height) => onAxis(nodes, height).y);
+  nodes.marks("outside", { x: numbers(outside.t), y, marker: "x", colour: "ink", size: 9, width: 2 });
+}
