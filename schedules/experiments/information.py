@@ -1,18 +1,21 @@
 """Where along the log-SNR there is something to learn, and where a schedule spends its steps."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..conversions import Array, log
+from ..conversions import Array, log, sigmoid
 from ..datasets import Mixture
-from ..regimes import LEVELS
 from ..schedule import Schedule
 from .denoiser import COMMON_RANGE, LOWEST_LOGIT, scales
 
 GRID = np.linspace(*COMMON_RANGE, 97)
+SPACING = float(np.ptp(GRID)) / (len(GRID) - 1)
+
+_NO_LOSS = 1e-30  # stands for the zero that exact points reach, which has no logarithm
 
 # The quadrature's lattice, in standard deviations of one noisy component. It reaches far because between
 # near-point clusters the errors are rare and large, which is also why random samples would not do.
@@ -32,11 +35,26 @@ class Moments(NamedTuple):
     """E[ℓ²]"""
 
 
-@lru_cache(maxsize=16)
-def moments(mixture: Mixture) -> Moments:
-    """The errors on `GRID`, noisiest first. The arrays are shared between callers."""
-    loss, loss_squared = np.transpose([_loss_moments(mixture, log_snr) for log_snr in GRID])
-    return Moments(GRID, 2 * loss * np.exp(-GRID), loss, loss_squared)
+class Information(NamedTuple):
+    """The chain rule's two parts of dI/dλ on `GRID`, in nats."""
+
+    which: Array
+    """About the component that a point is from. Of n components it sums to ln n at most."""
+    inside: Array
+    """About its place inside that component. It tends to 1, so its sum is set by where λ is cut."""
+
+
+def moments(mixture: Mixture, log_snr: Array = GRID, pixels: int = 1) -> Moments:
+    """The errors at each log-SNR from `GRID[0]` up, with every coordinate repeated over pixels × pixels.
+
+    The mean of k×k copies has k² times the SNR, and the rest of their noise is known exactly. So ℓ is that
+    of the plain data at λ + 2·ln k, and one table, which is nearly straight in ln ℓ, serves every k.
+    """
+    places = np.round((log_snr + 2 * np.log(pixels) - GRID[0]) / SPACING, 9)
+    nodes = range(math.ceil(places.max()) + 1)
+    table = np.log(np.maximum([_loss_moments(mixture, GRID[0] + SPACING * node) for node in nodes], _NO_LOSS))
+    loss, loss_squared = (np.exp(np.interp(places, nodes, column)) for column in table.T)
+    return Moments(log_snr, 2 * loss * np.exp(-log_snr), loss, loss_squared)
 
 
 def information_density(mixture: Mixture) -> tuple[Array, Array]:
@@ -44,11 +62,25 @@ def information_density(mixture: Mixture) -> tuple[Array, Array]:
     return GRID, moments(mixture).loss
 
 
-def information_by_regime(mixture: Mixture) -> Array:
-    """The nats gained in each of `REGIMES`, within the common range."""
-    log_snr, density = information_density(mixture)
-    gained = np.append(0.0, np.cumsum(np.diff(log_snr) * (density[1:] + density[:-1]) / 2))
-    return np.asarray(-np.diff(np.interp(log([np.inf, *LEVELS, 0.0]), log_snr, gained)))
+def information_parts(mixture: Mixture) -> Information:
+    """Given its component a point is Gaussian, and holds ln(1 + σ²·SNR). The rest is about the component."""
+    inside = sigmoid(GRID + 2 * log(mixture.spread))
+    return Information(np.maximum(information_density(mixture)[1] - inside, 0), inside)
+
+
+def gained(density: Array, log_snr: ArrayLike = GRID[-1]) -> Array:
+    """The nats that a density on `GRID` gives from the noisy end up to each log-SNR."""
+    running = np.append(0.0, np.cumsum(SPACING * (density[1:] + density[:-1]) / 2))
+    return np.asarray(np.interp(np.asarray(log_snr, dtype=float), GRID, running))
+
+
+def deciding_range(mixture: Mixture, share: float, pixels: int = 1) -> tuple[float, float]:
+    """The λ between which the middle `share` of the information about the component comes."""
+    running = gained(information_parts(mixture).which, GRID)
+    low, high = np.interp(
+        [(1 - share) / 2, (1 + share) / 2], running / running[-1], GRID - 2 * np.log(pixels)
+    )
+    return float(low), float(high)
 
 
 def step_density(schedule: Schedule, log_snr: ArrayLike) -> Array:
@@ -63,6 +95,7 @@ def step_density(schedule: Schedule, log_snr: ArrayLike) -> Array:
     return np.abs(np.diff(times) / np.diff(edges))
 
 
+@lru_cache(maxsize=2048)
 def _loss_moments(mixture: Mixture, log_snr: float) -> tuple[float, float]:
     """E[ℓ] and E[ℓ²]: exact given x_t, and summed over a lattice of x_t/√v.
 

@@ -1,8 +1,11 @@
 """A schedule learned as in Variational Diffusion Models (Kingma et al. 2021).
 
-The loss is the mean of −λ′(t)·ℓ over a uniform t. It depends only on the ends of λ(t), so the shape between
-them is free to lower the variance of a one-sample estimate. Here λ(t) is straight between fixed `KNOTS`,
-and a schedule is the share of time that it spends in each gap: monotone, with fixed ends, by construction.
+The loss is the diffusion term of the negative ELBO: the mean of −λ′(t)·ℓ over a uniform t. Unlike the usual
+mean of ℓ it depends only on the ends of λ(t), so the shape between them is free to lower the variance of a
+one-sample estimate. Here λ(t) is straight between fixed knots, and a schedule is the share of time that it
+spends in each gap: monotone, with fixed ends, by construction.
+
+Variances compare only on the same knots, since other ends make another loss.
 """
 
 from typing import NamedTuple
@@ -11,27 +14,26 @@ import numpy as np
 
 from ..conversions import Array
 from ..datasets import Mixture
-from ..named import get
 from ..schedule import Schedule
-from .information import GRID, moments
+from ..specs import get
+from .information import GRID, SPACING, moments
 
 KNOTS = GRID[::-1]
-"""Cleanest first, as t runs."""
+"""The common range, cleanest first, as t runs."""
 ITERATIONS = 300
 PIXELS = (1, 2, 4, 8, 16)
 """Each coordinate of the data may be repeated over k×k pixels, which raises its λ by 2·ln k."""
+TOLERANCE = 0.001
+"""A descent has converged when its variance is over the least by no more than this share."""
 
-_GAPS = -np.diff(KNOTS)
-_RATE, _MOMENTUM, _MEMORY = 0.03, 0.8, 0.9
+_RATE, _MOMENTUM, _MEMORY, _EPSILON = 0.035, 0.8, 0.8, 1e-12
 
 
 class Descent(NamedTuple):
     """The schedule at the start and after each iteration, one to a row."""
 
-    log_snr: Array
     shares: Array
     variance: Array
-    loss: Array
 
 
 class Optimum(NamedTuple):
@@ -44,65 +46,77 @@ def times(shares: Array) -> Array:
     return np.cumsum(np.insert(shares, 0, 0.0, axis=-1), axis=-1)
 
 
-def density(shares: Array) -> tuple[Array, Array]:
+def density(shares: Array, knots: Array = KNOTS) -> tuple[Array, Array]:
     """The middle of each gap, and the share of time per unit of λ there."""
-    return KNOTS[1:] + _GAPS / 2, shares / _GAPS
+    return (knots[1:] + knots[:-1]) / 2, shares / -np.diff(knots)
 
 
-def shares_of(schedule: Schedule) -> Array | None:
-    """The schedule cut to the common range, with t rescaled, or None if it does not reach both ends.
+def knots_of(schedule: Schedule) -> Array | None:
+    """Even knots over as much of the common range as the steps cover, or None if that is under one gap.
 
-    Every table jumps to clean data at t = 0, so what counts at that end is that the first step is at least
-    in the first gap.
+    Every table jumps to clean data at t = 0, so the clean end is the first step's. One that is in the first
+    gap of `KNOTS`, as linear's is, counts as reaching the end.
     """
-    if schedule.log_snr(1 / schedule.steps) < KNOTS[1] or schedule.log_snr(1) > KNOTS[-1]:
+    first, last = schedule.log_snr([1 / schedule.steps, 1])
+    high, low = KNOTS[0] if first >= KNOTS[1] else first, max(last, KNOTS[-1])
+    return np.linspace(high, low, round((high - low) / SPACING) + 1) if high >= low + SPACING else None
+
+
+def shares_of(schedule: Schedule, knots: Array = KNOTS) -> Array | None:
+    """The schedule cut to the knots, with t rescaled, or None if it misses an end or leaps over a gap."""
+    covered = knots_of(schedule)
+    if covered is None or covered[0] < knots[0] or covered[-1] > knots[-1]:
         return None
-    spent = np.diff(schedule.time_of(KNOTS))
+    spent = np.diff(schedule.time_of(knots))
     return spent / spent.sum() if spent.all() else None
 
 
-def estimate(mixture: Mixture, shares: Array) -> tuple[float, float]:
+def estimate(mixture: Mixture, shares: Array, pixels: int = 1, knots: Array = KNOTS) -> tuple[float, float]:
     """The mean and the variance of −λ′(t)·ℓ."""
-    first, second = _gap_moments(mixture)
-    slope = _GAPS / shares
-    loss = float(shares @ (slope * first))
-    return loss, float(shares @ (slope**2 * second)) - loss**2
+    first, second = _gap_moments(mixture, pixels, knots)
+    return float(first.sum()), float(_variance(first, second, shares))
 
 
-def optimum(mixture: Mixture) -> Optimum:
+def optimum(mixture: Mixture, pixels: int = 1, knots: Array = KNOTS) -> Optimum:
     """The least variance, which by Cauchy–Schwarz is where the density of time is ∝ √E[ℓ²]."""
-    wanted = _GAPS * np.sqrt(_gap_moments(mixture)[1])
-    shares = wanted / wanted.sum()
-    return Optimum(shares, estimate(mixture, shares)[1])
+    first, second = _gap_moments(mixture, pixels, knots)
+    shares = np.sqrt(second) / np.sqrt(second).sum()
+    return Optimum(shares, float(_variance(first, second, shares)))
 
 
-def gradient(mixture: Mixture, shares: Array) -> Array:
-    """The variance's gradient in the logits whose softmax is `shares`."""
-    terms = _GAPS**2 * _gap_moments(mixture)[1] / shares
-    return np.asarray(shares * terms.sum() - terms)
-
-
-def learn(mixture: Mixture) -> Descent:
+def learn(mixture: Mixture, pixels: int = 1, knots: Array = KNOTS) -> Descent:
     """Adam (Kingma and Ba 2015) on the logits of the shares, from the lesson's linear schedule."""
-    logits = np.log(np.diff(get("linear").time_of(KNOTS)))
+    first, second = _gap_moments(mixture, pixels, knots)
+    logits = np.log(np.diff(get("linear").time_of(knots)))
     mean, square = np.zeros_like(logits), np.zeros_like(logits)
     history = [_softmax(logits)]
     for step in range(1, ITERATIONS + 1):
-        slope = gradient(mixture, history[-1])
+        slope = gradient(second, history[-1])
         mean += (1 - _MOMENTUM) * (slope - mean)
         square += (1 - _MEMORY) * (slope**2 - square)
         rate = _RATE * min(1, 2 * (1 - step / ITERATIONS))  # Adam's steps do not shrink by themselves
-        logits -= rate * mean / (1 - _MOMENTUM**step) / np.sqrt(square / (1 - _MEMORY**step))
+        logits -= rate * mean / (1 - _MOMENTUM**step) / (np.sqrt(square / (1 - _MEMORY**step)) + _EPSILON)
         history.append(_softmax(logits))
-    loss, variance = np.transpose([estimate(mixture, shares) for shares in history])
-    return Descent(KNOTS, np.array(history), variance, loss)
+    shares = np.array(history)
+    return Descent(shares, _variance(first, second, shares))
 
 
-def _gap_moments(mixture: Mixture) -> tuple[Array, Array]:
-    """The means of E[ℓ] and E[ℓ²] over each gap."""
-    errors = moments(mixture)
-    first, second = ((each[1:] + each[:-1])[::-1] / 2 for each in (errors.loss, errors.loss_squared))
-    return first, second
+def gradient(second: Array, shares: Array) -> Array:
+    """The gradient of Σ second/shares, the variance but for a constant, in the logits of `shares`."""
+    terms = second / shares
+    return np.asarray(shares * terms.sum() - terms)
+
+
+def _gap_moments(mixture: Mixture, pixels: int, knots: Array) -> tuple[Array, Array]:
+    """The means of Δλ·ℓ and of its square over each gap."""
+    errors, gaps = moments(mixture, knots, pixels), -np.diff(knots)
+    first, second = ((each[1:] + each[:-1]) / 2 for each in (errors.loss, errors.loss_squared))
+    return gaps * first, gaps**2 * second
+
+
+def _variance(first: Array, second: Array, shares: Array) -> Array:
+    """A gap is drawn as often as its share, and −λ′ there is Δλ/share. So the shares cancel in the mean."""
+    return np.asarray((second / shares).sum(axis=-1) - first.sum() ** 2)
 
 
 def _softmax(logits: Array) -> Array:

@@ -4,12 +4,14 @@ from numpy.testing import assert_allclose
 
 from schedules import Schedule, get
 from schedules.conversions import sigmoid
-from schedules.datasets import Mixture, points, ring
+from schedules.datasets import Mixture, exact, nested, points, ring
 from schedules.experiments.denoiser import denoise
 from schedules.experiments.information import (
     GRID,
-    information_by_regime,
+    deciding_range,
+    gained,
     information_density,
+    information_parts,
     moments,
     step_density,
 )
@@ -30,16 +32,29 @@ def test_a_gaussian_has_closed_forms(gaussian: Mixture) -> None:
     variance = 1 / (gaussian.spread**-2 + np.exp(GRID))
     assert_allclose(errors.mmse, 2 * variance, rtol=1e-5)
     assert_allclose(errors.loss_squared, 2 * errors.loss**2, rtol=1e-5)  # ℓ is exponential
-    gained = np.log1p(gaussian.spread**2 * np.exp([9.2, 0, np.log(0.1), np.log(0.01), -10]))
-    assert_allclose(information_by_regime(gaussian), -np.diff(gained), rtol=0.01)
+    parts, cuts = information_parts(gaussian), np.array([-2, 0.1, 9.2])
+    assert_allclose(gained(parts.inside, cuts), np.log1p(gaussian.spread**2 * np.exp(cuts)), rtol=0.01)
+    assert_allclose(parts.which, 0, atol=1e-6)
+
+
+@pytest.mark.parametrize("pixels", [2, 3, 16])
+@pytest.mark.parametrize("make", [ring, exact])
+def test_repeated_pixels_are_the_data_made_k_times_larger(make, pixels):
+    data = make()
+    repeated, larger = (
+        moments(data, pixels=pixels),
+        moments(Mixture(pixels * data.means, pixels * data.spread, data.groups)),
+    )
+    assert_allclose(repeated.loss, larger.loss, rtol=0.01, atol=1e-3)
+    assert_allclose(repeated.loss_squared, larger.loss_squared, rtol=0.01, atol=3e-3)
 
 
 @pytest.mark.parametrize("index", [10, 45, 55, 65, 75])
 def test_information_grows_by_half_the_mmse(mixture: Mixture, index: int) -> None:
     low, high = GRID[index] - 1e-3, GRID[index] + 1e-3
-    gained = mutual_information(mixture, high) - mutual_information(mixture, low)
-    assert gained / (np.exp(high) - np.exp(low)) == pytest.approx(moments(mixture).mmse[index] / 2, rel=0.01)
-    assert gained / (high - low) == pytest.approx(information_density(mixture)[1][index], rel=0.01)
+    more = mutual_information(mixture, high) - mutual_information(mixture, low)
+    assert more / (np.exp(high) - np.exp(low)) == pytest.approx(moments(mixture).mmse[index] / 2, rel=0.01)
+    assert more / (high - low) == pytest.approx(information_density(mixture)[1][index], rel=0.01)
 
 
 def test_the_moments_are_those_of_the_denoisers_errors() -> None:
@@ -53,12 +68,21 @@ def test_the_moments_are_those_of_the_denoisers_errors() -> None:
 
 
 def test_pure_noise_holds_a_hundredth_of_a_nat(mixture: Mixture) -> None:
-    assert information_by_regime(mixture)[-1] == pytest.approx(0.01, abs=2e-4)
+    assert gained(information_density(mixture)[1], np.log(0.01)) == pytest.approx(0.01, abs=2e-4)
 
 
-def test_eight_points_hold_ln_8_and_a_little_more() -> None:
-    within = np.log1p(points().spread ** 2 * np.exp(9.2))
-    assert information_by_regime(points()).sum() == pytest.approx(np.log(8) + within, rel=1e-3)
+@pytest.mark.parametrize(("make", "clusters"), [(ring, 8), (points, 8), (exact, 8), (nested, 16)])
+def test_which_of_n_clusters_is_worth_ln_n_whatever_their_spread(make, clusters):
+    parts = information_parts(make())
+    assert gained(parts.which) == pytest.approx(np.log(clusters), rel=1e-3)
+    assert gained(parts.inside) == pytest.approx(np.log1p(make().spread ** 2 * np.exp(9.2)), rel=0.01)
+
+
+def test_the_deciding_range_holds_the_middle_of_ln_8_and_moves_with_the_pixels():
+    low, high = deciding_range(exact(), 0.8)
+    held = [mutual_information(exact(), end) / np.log(8) for end in (low, high)]
+    assert_allclose(held, [0.1, 0.9], atol=2e-3)
+    assert_allclose(deciding_range(exact(), 0.8, pixels=4), np.array([low, high]) - np.log(16))
 
 
 def test_rare_errors_leave_the_curve_smooth() -> None:

@@ -4,14 +4,18 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from schedules import Schedule, get
-from schedules.conversions import Array
-from schedules.datasets import Mixture, nested, points, ring
+from schedules import LESSON, Schedule, get
+from schedules.conversions import Array, sigmoid
+from schedules.datasets import DATASETS, Mixture, exact, nested, points, ring
+from schedules.experiments.denoiser import denoise
 from schedules.experiments.learning import (
     KNOTS,
+    PIXELS,
+    TOLERANCE,
     density,
     estimate,
     gradient,
+    knots_of,
     learn,
     optimum,
     shares_of,
@@ -44,21 +48,72 @@ def test_the_rings_least_variance() -> None:
     assert optimum(ring()).variance == pytest.approx(67, rel=0.03)
 
 
-def test_the_descent_nears_the_optimum_and_keeps_the_loss(mixture: Mixture) -> None:
-    descent = learn(mixture)
-    assert 1 <= descent.variance[-1] / optimum(mixture).variance < 1.03
-    assert (np.diff(descent.variance) <= 0).all()
-    assert_allclose(descent.loss, descent.loss[0])
-    assert_allclose(descent.shares[0], shares("linear"))
-    assert_allclose(times(descent.shares)[:, -1], 1)
-    assert (descent.loss[40], descent.variance[40]) == estimate(mixture, descent.shares[40])
+@pytest.mark.parametrize("dataset", DATASETS)
+@pytest.mark.parametrize("name", ["linear", "stable-diffusion"])
+def test_the_descent_converges_from_linear(dataset, name):
+    data, knots = DATASETS[dataset](), knots_of(get(name))
+    for pixels in PIXELS:
+        descent = learn(data, pixels, knots)
+        assert 1 <= descent.variance[-1] / optimum(data, pixels, knots).variance < 1 + TOLERANCE
+        assert (np.diff(descent.variance) <= TOLERANCE * descent.variance[1:]).all()
+        assert_allclose(descent.shares[0], shares_of(get("linear"), knots))
+        assert_allclose(times(descent.shares)[:, -1], 1)
+        assert_allclose(descent.variance[40], estimate(data, descent.shares[40], pixels, knots)[1])
+
+
+@pytest.mark.parametrize(("pixels", "variances"), [(1, (65, 32, 22)), (4, (35, 28, 58)), (16, (43, 95, 795))])
+def test_on_exact_points_each_schedule_wins_at_some_size(pixels, variances):
+    found = [estimate(exact(), shares(name), pixels) for name in LESSON]
+    assert_allclose(found, [(np.log(8), variance) for variance in variances], rtol=0.02)
+
+
+def test_the_estimate_is_that_of_real_draws_on_repeated_pixels():
+    """Stable Diffusion's own table, on points in 2·k² dimensions with a noise in each."""
+    schedule, pixels, random = get("stable-diffusion"), 4, np.random.default_rng(0)
+    table, losses = schedule.table(), []
+    for slope, log_snr in zip(-999 * np.diff(table), (table[1:] + table[:-1]) / 2, strict=True):
+        alpha, sigma = np.sqrt(sigmoid([log_snr, -log_snr]))
+        clean, noise = (
+            exact().means[random.integers(8, size=300)],
+            random.standard_normal((pixels**2, 300, 2)),
+        )
+        x = alpha * clean + sigma * noise
+        mean = x.mean(axis=0) / np.hypot(alpha, sigma / pixels)
+        guess = denoise(exact(), mean, log_snr + np.log(pixels**2))
+        losses.append(slope * ((noise - (x - alpha * guess) / sigma) ** 2).sum(axis=(0, 2)) / 2)
+    knots = knots_of(schedule)
+    loss, variance = estimate(exact(), shares_of(schedule, knots), pixels, knots)
+    assert loss == pytest.approx(np.mean(losses), rel=0.02)
+    assert variance == pytest.approx(np.var(losses), rel=0.05)
+
+
+@pytest.mark.parametrize(
+    ("name", "ends"),
+    [
+        ("linear", (9.2, -10)),
+        ("quadratic", (9.2, -10)),
+        ("stable-diffusion", (np.log(0.99915 / 0.00085), np.log(0.00466 / 0.99534))),
+        ("zero-snr", (np.log(0.99915 / 0.00085), -10)),
+    ],
+)
+def test_knots_span_what_a_schedule_covers_of_the_common_range(name, ends):
+    assert_allclose(knots_of(get(name))[[0, -1]], ends, atol=1e-3)
+
+
+def test_any_table_is_compared_fairly_or_not_at_all(awkward):
+    knots = knots_of(awkward)
+    assert (knots is None) == (awkward.steps == 1)
+    if knots is not None:
+        least = optimum(exact(), 16, knots).variance
+        for schedule in (awkward, *map(get, LESSON)):
+            assert least <= estimate(exact(), shares_of(schedule, knots), 16, knots)[1] < np.inf
 
 
 def test_the_gradient_matches_finite_differences() -> None:
-    start = shares("cosine")
+    start, second = shares("cosine"), np.random.default_rng(0).random(len(KNOTS) - 1) / 100
     nudged = [start * np.exp(sign * 1e-5 * np.eye(len(start))) for sign in (1, -1)]
-    up, down = (np.array([estimate(ring(), row / row.sum())[1] for row in rows]) for rows in nudged)
-    assert_allclose(gradient(ring(), start), (up - down) / 2e-5, atol=1e-5)
+    up, down = (np.array([(second / row * row.sum()).sum() for row in rows]) for rows in nudged)
+    assert_allclose(gradient(second, start), (up - down) / 2e-5, atol=1e-5)
 
 
 def test_datasets_want_different_schedules() -> None:
