@@ -13,7 +13,7 @@ from schedules.source import from_named
 
 @pytest.mark.parametrize("end", [np.inf, 4, START + 0.001])
 def test_a_gaussians_kernel_is_gaussian(gaussian, end):
-    kernel = reverse_GAUSSIAN, end)
+    kernel = reverse_kernel(gaussian, end)
     assert_allclose(kernel.density, np.exp(-(PLACES**2) / 2) / np.sqrt(2 * np.pi), atol=2e-4)
     assert_allclose(kernel.density, GAUSSIAN, atol=1e-12)
     assert kernel.modes == 1
