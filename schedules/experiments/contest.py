@@ -1,4 +1,4 @@
-"""What two trainings, alike but for the schedule, allow one to conclude."""
+"""The figures by which trainings are compared. Two of them differ only if their ranges do not overlap."""
 
 import math
 from typing import NamedTuple
@@ -9,42 +9,43 @@ from numpy.typing import NDArray
 from ..conversions import Array
 from ..regimes import REGIMES, regime_index
 from ..schedule import Schedule
-from .training import PROBES
+from .training import PROBES, SAMPLES
 
-_STANDARD_ERRORS = 2
 _CLEAR_RATIO = 1.25
 """Two errors, or two shares of the draws, count as different from this ratio on."""
 
 
-class Effort(NamedTuple):
-    """What a regime was given in training, and how well it was learned."""
-
-    steps: int
-    share: float
-    """Of the schedule's steps, and so of the draws."""
-    error: float
-    """The mean over the regime's `PROBES`."""
+class Figure(NamedTuple):
+    value: float
+    low: float
+    high: float
 
 
-def fewer_strays(first: NDArray[np.bool_], second: NDArray[np.bool_]) -> int | None:
-    """Which of two sets of samples from the same noise strays less: 0, 1, or None if it may be chance.
-
-    This is McNemar's test: only the points that stray in just one of the two say anything.
-    """
-    only_first, only_second = int((first & ~second).sum()), int((second & ~first).sum())
-    if abs(only_first - only_second) <= _STANDARD_ERRORS * math.sqrt(only_first + only_second):
-        return None
-    return int(only_second < only_first)
+def sampled(share: float) -> Figure:
+    """A share of the samples, give or take its standard error."""
+    margin = math.sqrt(share * (1 - share) / SAMPLES)
+    return Figure(share, share - margin, share + margin)
 
 
-def effort(schedule: Schedule, error: Array, regime: str) -> Effort:
-    index = REGIMES.index(regime)
-    steps = int((regime_index(schedule.table()) == index).sum())
-    return Effort(steps, steps / schedule.steps, float(error[regime_index(PROBES) == index].mean()))
+def share_of_draws(schedule: Schedule, regime: str) -> Figure:
+    return _roughly(float(_is_in(regime, schedule.table()).mean()))
 
 
-def smaller(first: float, second: float) -> int | None:
-    """Which of two amounts is clearly the smaller: 0, 1, or None if they are much alike."""
-    if max(first, second) <= _CLEAR_RATIO * min(first, second):
-        return None
-    return int(second < first)
+def mean_error(error: Array, regime: str) -> Figure:
+    """Over those of `PROBES` that are in the regime."""
+    return _roughly(float(error[_is_in(regime, PROBES)].mean()))
+
+
+def density_of_draws(schedule: Schedule) -> Array:
+    """The share of draws per unit of λ around each of `PROBES`. None fall between a schedule's steps."""
+    gap = PROBES[1] - PROBES[0]
+    counts, _ = np.histogram(schedule.table(), np.append(PROBES, PROBES[-1] + gap) - gap / 2)
+    return np.asarray(counts / (schedule.steps * gap))
+
+
+def _is_in(regime: str, log_snr: Array) -> NDArray[np.bool_]:
+    return np.equal(regime_index(log_snr), REGIMES.index(regime))
+
+
+def _roughly(value: float) -> Figure:
+    return Figure(value, value / math.sqrt(_CLEAR_RATIO), value * math.sqrt(_CLEAR_RATIO))

@@ -23,7 +23,7 @@ BATCH = 256
 SAMPLES = 1000
 NODES = np.linspace(-6, 8, 60)
 """The sampler's log-SNRs, whatever the schedule."""
-PROBES = np.linspace(-8, 8, 33)
+PROBES = np.linspace(-10, 8, 37)
 """The log-SNRs at which the network is compared with the ideal denoiser."""
 
 _PROBE_POINTS = 256

@@ -7,9 +7,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from schedules import LESSON, NAMED, Schedule, get
 from schedules.conversions import sigmoid
 from schedules.datasets import ring, spiral
-from schedules.experiments.contest import effort, fewer_strays, smaller
+from schedules.experiments.contest import density_of_draws, mean_error, sampled, share_of_draws
 from schedules.experiments.samplers import stray_share
-from schedules.experiments.training import PROBES, batches, descend, error, train
+from schedules.experiments.training import PROBES, SAMPLES, batches, descend, error, train
 from schedules.schedule import through
 
 
@@ -24,8 +24,8 @@ def test_the_order_holds_over_seeds(dataset):
         schedule = get(LESSON[place])
         (last,) = train(dataset(), schedule, (400,), seed)
         strays[seed, place] = stray_share(dataset(), last.samples)
-        fine[seed, place] = effort(schedule, last.error, "signal").error
-        coarse[seed, place] = effort(schedule, last.error, "pure").error
+        fine[seed, place] = mean_error(last.error, "signal").value
+        coarse[seed, place] = mean_error(last.error, "pure").value
     # From linear to cosine to quadratic, steps move from almost pure noise to where the signal dominates.
     assert (np.diff(strays) < 0).all()
     assert (np.diff(fine) < 0).all()
@@ -82,20 +82,22 @@ def test_awkward_tables_train_to_finite_numbers(awkward):
     assert np.isfinite(last.error).all()
 
 
-@pytest.mark.parametrize(
-    ("only_first", "only_second", "winner"),
-    [(0, 0, None), (0, 4, None), (0, 5, 0), (60, 40, None), (61, 39, 1)],
-)
-def test_a_lead_must_exceed_two_standard_errors(only_first, only_second, winner):
-    first, second = np.repeat([[1, 0, 1, 0], [0, 1, 1, 0]], [only_first, only_second, 300, 500], axis=1) > 0
-    assert fewer_strays(first, second) == winner
+def test_a_regimes_share_of_draws_is_the_lessons_and_its_error_a_mean_over_it():
+    assert share_of_draws(get("linear"), "pure").value == 0.326
+    assert share_of_draws(get("cosine"), "signal").value == 0.496
+    assert mean_error(abs(PROBES), "pure").value == 7.5
+    assert mean_error(abs(PROBES), "signal").value == 4
 
 
-def test_effort_counts_a_regimes_steps_and_averages_its_probes():
-    assert effort(get("linear"), PROBES, "pure") == (326, 0.326, -6.5)
-    assert effort(get("cosine"), PROBES, "signal") == (496, 0.496, 4)
+def test_the_margin_of_a_share_is_its_spread_over_samplings():
+    shares = np.random.default_rng(0).binomial(SAMPLES, 0.07, 4000) / SAMPLES
+    assert_allclose(sampled(0.07), 0.07 + np.array([0, -1, 1]) * shares.std(), atol=4e-4)
 
 
-@pytest.mark.parametrize(("pair", "answer"), [((0, 0), None), ((1, 1.2), None), ((1, 1.3), 0), ((0.1, 0), 1)])
-def test_amounts_that_are_much_alike_have_no_smaller(pair, answer):
-    assert smaller(*pair) == answer
+def test_the_density_of_draws_is_that_of_the_steps():
+    # ᾱ = 1 − t² gives t = √sigmoid(−λ).
+    assert_allclose(
+        density_of_draws(get("quadratic")), sigmoid(-PROBES) ** 0.5 * sigmoid(PROBES) / 2, atol=3e-3
+    )
+    two_steps = density_of_draws(Schedule("two", through(np.array([3.0, -1.0])), steps=2))
+    assert {level: height for level, height in zip(PROBES, two_steps, strict=True) if height} == {-1: 1, 3: 1}

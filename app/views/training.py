@@ -1,0 +1,157 @@
+"""Two real networks, alike but for the schedule that they were trained under.
+
+A piece is one training, so that none is run twice. The page sets any two side by side.
+"""
+
+from functools import partial
+from typing import TypedDict
+
+import numpy as np
+
+from schedules import LESSON, Source
+from schedules.datasets import Mixture
+from schedules.experiments import contest
+from schedules.experiments.contest import Figure
+from schedules.experiments.denoiser import denoise
+from schedules.experiments.samplers import stray_share, strays
+from schedules.experiments.training import PROBES, SAMPLES, generate, train
+from schedules.notation import shown
+
+from ..charts.chart import Axis, Chart, Layer, powers
+from ..charts.shared import LOG_SNR_AXIS
+from ..page import markup as html
+from ..protocol.packing import Numbers, hundredths, numbers, rounded
+from .view import Table, View
+
+_REACH = 2.25
+_EASY_RATIO = 10
+
+
+class Amount(TypedDict):
+    """It is clearly less than another only if its `high` is under the other's `low`."""
+
+    text: str
+    low: float
+    high: float
+
+
+class Frame(TypedDict):
+    iteration: int
+    stray: Amount
+    error: list[float]
+    """At each of the run's `log_snr`."""
+
+
+class Effort(TypedDict):
+    draws: Amount
+    error: Amount
+    """At the end of training."""
+
+
+class Run(TypedDict):
+    frames: list[Frame]
+    x: Numbers
+    y: Numbers
+    strays: Numbers
+    """Each of the three has the first sample in every frame, then the second, and so on."""
+    log_snr: list[float]
+    density: list[float]
+    efforts: dict[str, Effort]
+    """By regime."""
+    noise_is_easy: bool
+    """Whether the error in almost pure noise is far below that where the signal dominates."""
+    is_path: bool
+
+
+class Target(TypedDict):
+    points: list[int]
+    ideal_stray: str
+
+
+def run(schedule: Source, dataset: Mixture) -> Run:
+    curve = schedule.schedule
+    snapshots = list(train(dataset, curve))
+    x, y = np.clip([each.samples for each in snapshots], -_REACH, _REACH).T
+    missed = np.array([strays(dataset, each.samples) for each in snapshots])
+    errors = {regime: contest.mean_error(snapshots[-1].error, regime) for regime in ("signal", "pure")}
+    return {
+        "frames": [
+            {
+                "iteration": each.iteration,
+                "stray": _amount(contest.sampled(share), _samples_text(share)),
+                "error": rounded(each.error),
+            }
+            for each, share in zip(snapshots, missed.mean(axis=1).tolist(), strict=True)
+        ],
+        "x": numbers(x.ravel(), 2),
+        "y": numbers(y.ravel(), 2),
+        "strays": numbers(missed.T.ravel(), 0),
+        "log_snr": PROBES.tolist(),
+        "density": rounded(contest.density_of_draws(curve)),
+        "efforts": {
+            regime: _effort(contest.share_of_draws(curve, regime), error) for regime, error in errors.items()
+        },
+        "noise_is_easy": _EASY_RATIO * errors["pure"].value < errors["signal"].value,
+        "is_path": not curve.trained,
+    }
+
+
+def _effort(draws: Figure, error: Figure) -> Effort:
+    per_cent, size = rounded([100 * draws.value, error.value], 2)
+    return {"draws": _amount(draws, f"{shown(per_cent)}%"), "error": _amount(error, shown(size))}
+
+
+def _amount(figure: Figure, text: str) -> Amount:
+    low, high = rounded([figure.low, figure.high], 4)
+    return {"text": text, "low": low, "high": high}
+
+
+def _samples_text(share: float) -> str:
+    return f"{shown(100 * share, 1)}%"
+
+
+def target(dataset: Mixture) -> Target:
+    ideal = generate(partial(denoise, dataset))
+    return {
+        "points": hundredths(dataset.sample(SAMPLES)[0]),
+        "ideal_stray": _samples_text(stray_share(dataset, ideal)),
+    }
+
+
+_CLOUD = Chart(Axis(-_REACH, _REACH), Axis(-_REACH, _REACH), square=True)
+_ENDS = PROBES[-1], PROBES[0]
+
+TRAINING = View(
+    "training",
+    parts={
+        "networks": (
+            html.question(),
+            html.box("controls", html.schedule_picker(), html.select("rival"), html.select("dataset")),
+            html.plot("chosen"),
+            html.plot("other"),
+            html.readouts("stray", "rival_stray", "ideal_stray"),
+            html.slider("progress", play=True),
+            html.figure("error", html.plot_box("error") + html.plot_box("draws")),
+            html.note(),
+            html.box("footnote", '<b class="path"></b> ', html.text("footnote")),
+        )
+    },
+    charts={
+        "chosen": _CLOUD,
+        "other": _CLOUD,
+        "error": Chart(
+            Axis(*_ENDS),
+            Axis(2e-6, 3, powers(-5, 0), log=True),
+            (Layer("areas", "leads", moving=True), Layer("lines", "curves", moving=True)),
+            bands="x",
+        ),
+        "draws": Chart(
+            Axis(*_ENDS, LOG_SNR_AXIS.ticks, LOG_SNR_AXIS.title),
+            Axis(0, 0.3, (0, 0.25, 1, 2)),
+            (Layer("areas", "leads"), Layer("lines", "curves")),
+            bands="x",
+        ),
+    },
+    tables=(Table(run, usual={"schedule": LESSON}), Table(target)),
+    offers={"dataset": ("ring", "spiral")},
+)
