@@ -7,19 +7,22 @@ import param
 
 from schedules import LESSON, Schedule, Source, get, load
 from schedules.datasets import DATASETS
+from schedules.emphasis import TARGETS
 from schedules.experiments.learning import ITERATIONS, PIXELS
-from schedules.experiments.resolution import BASE_SIDE
+from schedules.experiments.resolution import SIDES
 from schedules.experiments.samplers import SAMPLERS
 from schedules.experiments.sampling import GRIDS, STEP_COUNTS
+from schedules.experiments.training import CHECKPOINTS
 from schedules.source import USUAL_STEPS, from_named
+from schedules.spacings import SPACINGS
 from schedules.specs import is_spec
 
 from .charts.palette import THEMES
 from .page.assets import LANGUAGES
 from .views import VIEWS
+from .views.inspect_compare import OWN_GRID, SPLIT_STEP
 from .views.snr import TIME_STEPS
 
-SIDES = tuple(BASE_SIDE << doublings for doublings in range(5))
 PARTS = tuple(dict.fromkeys(part for view in VIEWS.values() for part in view.parts))
 
 SUGGESTED: dict[str, tuple[int, ...]] = {"steps": STEP_COUNTS}
@@ -54,6 +57,9 @@ class State(param.Parameterized):
     rival = param.Selector[str](
         default="cosine", objects=list(LESSON), doc="the other schedule in `training`"
     )
+    progress = param.Selector[int](
+        default=CHECKPOINTS[-1], objects=list(CHECKPOINTS), doc="the iteration shown in `training`"
+    )
 
     steps = param.Integer(default=USUAL_STEPS, bounds=(1, 1000), doc="sampling steps")
     grid = param.Selector[str](objects=list(GRIDS), doc="where the sampler puts its steps")
@@ -70,6 +76,15 @@ class State(param.Parameterized):
     )
 
     curve = param.String(default="", doc="the curve drawn in `design`")
+
+    spacing = param.Selector[str](objects=[OWN_GRID, *SPACINGS], doc="the grid that `inspect` compares")
+    compared = param.String(default="", doc="the grids kept beside it, as in flow@simple|flow:shift=8@beta")
+    split = param.Number(
+        default=0.875, bounds=(0, 1), step=SPLIT_STEP, doc="count a flow's calls at this σ or above"
+    )
+    draw = param.String(default="", doc="how training draws the noise level, as in logit-normal:mean=0.5")
+    predict = param.Selector[str](objects=["", *TARGETS], doc="what the network predicts")
+    weight = param.String(default="", doc="the loss weight, as in min-snr:gamma=5")
 
     lang = param.Selector[str | None](
         objects=[None, *LANGUAGES], doc="the language; the browser's if not given"

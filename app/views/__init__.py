@@ -1,6 +1,10 @@
 """The views: the lesson's in its order, then those for one's own schedule."""
 
+from .design import DESIGN
+from .inspect import INSPECT
+from .resolution import RESOLUTION
 from .sampling import SAMPLING
 from .snr import SNR
+from .training import TRAINING
 
-VIEWS = {view.name: view for view in (SNR, SAMPLING)}
+VIEWS = {view.name: view for view in (SNR, TRAINING, SAMPLING, RESOLUTION, DESIGN, INSPECT)}

@@ -16,6 +16,8 @@ NOISE_POWER = 1.0
 """The power of white noise, which is the same at every scale."""
 FLAT_SPREAD = 0.5
 """In grey levels. A picture that varies less holds only rounding, and counts as having no signal."""
+SMOOTH_SHARE = 0.5
+"""The share of its variance that a picture must keep at `BASE_SIDE` for the shift to suit it."""
 
 
 def shift(side: int) -> float:
@@ -33,6 +35,8 @@ class Spectrum:
     """A picture at unit variance, scale by scale."""
 
     side: int
+    unit: float
+    """The factor that brings its variance to 1, or 0 if it is flat."""
     powers: dict[int, float]
     """By n, the mean square of the orthonormal Haar coefficients that an n×n copy loses when it is halved."""
     gain: float
@@ -70,4 +74,4 @@ def _spectrum(variances: dict[int, float], side: int) -> Spectrum:
         for n, variance in variances.items()
         if 1 < n <= side
     }
-    return Spectrum(side, powers, gain=unit * variances[BASE_SIDE] * (side / BASE_SIDE) ** 2)
+    return Spectrum(side, unit, powers, gain=unit * variances[BASE_SIDE] * (side / BASE_SIDE) ** 2)

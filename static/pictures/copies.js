@@ -25,10 +25,13 @@ export function halvings(values, gain = 1) {
 function halved(from, side, weight) {
   const sums = new Float32Array(3 * side * side);
   const row = 6 * side;
-  for (let p = 0, q = 0; q < sums.length; p += row)
-    for (const end = p + row; p < end; p += 3)
-      for (let channel = 0; channel < 3; channel++, p++)
+  for (let p = 0, q = 0; q < sums.length; p += row) {
+    for (const end = p + row; p < end; p += 3) {
+      for (let channel = 0; channel < 3; channel++, p++) {
         sums[q++] = weight * (from[p] + from[p + 3] + from[p + row] + from[p + row + 3]);
+      }
+    }
+  }
   return sums;
 }
 
@@ -49,7 +52,8 @@ export function varianceAt(copies, side) {
   const values = copyAt(copies, side);
   const [red, green, blue] = copyAt(copies, 1);
   let squares = 0;
-  for (let i = 0; i < values.length; i += 3)
+  for (let i = 0; i < values.length; i += 3) {
     squares += (values[i] - red) ** 2 + (values[i + 1] - green) ** 2 + (values[i + 2] - blue) ** 2;
+  }
   return squares / values.length;
 }

@@ -7,14 +7,14 @@ import { halvings } from "./copies.js";
 export function noiseCopies(side) {
   const values = new Float32Array(3 * side * side);
   // xorshift32 and Marsaglia's polar method.
-  let state = 0x9e3779b1 | 0;
+  let state = 123456789;
   const uniform = () => {
     state ^= state << 13;
     state ^= state >>> 17;
     state ^= state << 5;
     return state / 2 ** 31;
   };
-  for (let i = 0; i < values.length; ) {
+  for (let i = 0; i < values.length;) {
     const u = uniform();
     const v = uniform();
     const square = u * u + v * v;

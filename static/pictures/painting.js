@@ -1,12 +1,16 @@
-import { copyAt } from "./copies.js";
+/** @import { ResolutionScales } from "../types.d.ts" */
+/** @import { Copies } from "./copies.js" */
+import { copyAt, varianceAt } from "./copies.js";
 import { noiseCopies } from "./noise.js";
+
+/** @typedef {{ signal: number, noise: number }} Weights */
 
 const GREY = 127.5;
 /** Grey levels to a unit of x_t, at least, so that a dark or flat picture shows its noise too. */
 const LEAST_CONTRAST = 48;
-const FINEST_PAINTED = 512;
+export const FINEST_PAINTED = 512;
 
-/** @type {import("./copies.js").Copies | undefined} */
+/** @type {Copies | undefined} */
 let noises;
 /** @type {Map<number, ImageData>} */
 const buffers = new Map();
@@ -24,10 +28,10 @@ export function paintedSide(side, width) {
  * Paints signal·x₀ + noise·ε, where x₀ is the picture at unit variance and ε is drawn for each of its pixels.
  * A canvas pixel that stands for k×k of them shows their mean, whose noise is k times weaker.
  * @param {HTMLCanvasElement} canvas
- * @param {number} painted The canvas's side.
- * @param {import("./copies.js").Copies} copies
- * @param {{side: number, unit: number}} picture
- * @param {{signal: number, noise: number}} weights
+ * @param {number} painted the canvas's side
+ * @param {Copies} copies
+ * @param {ResolutionScales} picture
+ * @param {Weights} weights
  */
 export function paintMix(canvas, painted, copies, { side, unit }, { signal, noise }) {
   noises ??= noiseCopies(FINEST_PAINTED);
@@ -37,11 +41,24 @@ export function paintMix(canvas, painted, copies, { side, unit }, { signal, nois
   const a = contrast * signal * Math.sqrt(unit);
   const b = (contrast * noise * painted) / side;
   // The mean colour fades to grey with the signal.
-  const offsets = Array.from(copyAt(copies, 1), (mean) => GREY + signal * (mean - GREY) - a * mean + 0.5);
+  const offsets = Array.from(
+    copyAt(copies, 1),
+    (mean) => GREY + Math.min(signal, 1) * (mean - GREY) - a * mean + 0.5,
+  );
   mix(image.data, offsets, a, copyAt(copies, painted), b, copyAt(noises, painted));
-  if (canvas.width !== painted) canvas.width = canvas.height = painted;
+  if (canvas.width !== painted || canvas.height !== painted) canvas.width = canvas.height = painted;
   canvas.getContext("2d", { alpha: false })?.putImageData(image, 0, 0);
 }
+
+/**
+ * The same mean of blocks, brought back to unit variance: otherwise a faint one would be flat grey.
+ * @type {typeof paintMix}
+ */
+export const paintAveraged = (canvas, painted, copies, picture, { signal, noise }) => {
+  const kept = Math.sqrt(picture.unit * varianceAt(copies, painted));
+  const spread = Math.hypot(signal * kept, (noise * painted) / picture.side) || 1;
+  paintMix(canvas, painted, copies, picture, { signal: signal / spread, noise: noise / spread });
+};
 
 /**
  * @param {Uint8ClampedArray} data

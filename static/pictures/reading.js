@@ -1,19 +1,19 @@
+import { make } from "../runtime/dom.js";
+import { asDataUrl } from "../runtime/files.js";
+
 /**
  * An image's size, from its header: an <img> that is never drawn is never decoded. Rejects what is no image.
  * @param {Blob} file
- * @returns {Promise<{width: number, height: number}>}
+ * @returns {Promise<{ width: number, height: number }>}
  */
-export function sizeOf(file) {
-  return new Promise((resolve, reject) => {
-    const image = new Image();
-    image.addEventListener("load", () => resolve({ width: image.naturalWidth, height: image.naturalHeight }));
+export async function sizeOf(file) {
+  // The page's policy allows no blob: images.
+  const image = make("img", { src: await asDataUrl(file) });
+  await new Promise((resolve, reject) => {
+    image.addEventListener("load", resolve);
     image.addEventListener("error", reject);
-    // The page's policy allows no blob: images.
-    const reader = new FileReader();
-    reader.addEventListener("load", () => (image.src = String(reader.result)));
-    reader.addEventListener("error", reject);
-    reader.readAsDataURL(file);
   });
+  return { width: image.naturalWidth, height: image.naturalHeight };
 }
 
 /**

@@ -1,0 +1,85 @@
+/** @import { ResolutionPhotograph, ResolutionRules, ResolutionScales, Ui, Wording } from "../types.d.ts" */
+/** @import { Copies } from "./copies.js" */
+import { all, show, write } from "../runtime/dom.js";
+import { acceptFiles } from "../runtime/files.js";
+import { halvings } from "./copies.js";
+import { FINEST_PAINTED } from "./painting.js";
+import { middleSquare, sizeOf } from "./reading.js";
+import { spectra } from "./spectrum.js";
+
+/** @typedef {{ spectra: Record<number, ResolutionScales>, copies?: Copies, name?: string }} Picture */
+
+/**
+ * Keeps the photograph, and a visitor's picture in its place until they go back.
+ * @param {Ui<"resolution">} ui
+ * @param {ResolutionPhotograph} photograph
+ * @param {ResolutionRules} rules
+ */
+export function choosePicture(ui, photograph, rules) {
+  const back = ui.find("[data-back]");
+  const problem = ui.find(".problem");
+  const credits = all(ui.panel, ".credit");
+  /** @type {Picture} Python has measured it, so its numbers do not wait for its pixels. */
+  const usual = { spectra: photograph.spectra };
+  let picture = usual;
+  /** @type {Wording | null} */
+  let complaint = null;
+  /** @type {File | null} */
+  let opening = null;
+
+  const bytes = Uint8Array.from(atob(photograph.base64), (char) => char.charCodeAt(0));
+  middleSquare(new Blob([bytes]), FINEST_PAINTED).then((values) => {
+    usual.copies = halvings(values);
+    ui.refresh();
+  });
+
+  /** @param {Picture | Wording} outcome */
+  function settle(outcome) {
+    opening = null;
+    if (typeof outcome === "function") complaint = outcome;
+    else [picture, complaint] = [outcome, null];
+    ui.refresh();
+  }
+
+  acceptFiles(ui.find("form:has([type=file])"), async (file) => {
+    [opening, complaint] = [file, null];
+    ui.refresh();
+    const outcome = await open(file, rules, ui).catch(() => () => ui.text("unreadable", { name: file.name }));
+    if (opening === file) settle(outcome);
+  });
+  back.addEventListener("click", () => {
+    ui.find("[type=file]").focus({ preventScroll: true });
+    settle(usual);
+  });
+
+  return {
+    current: () => picture,
+    /** Says whose picture it is, and what became of the last file. */
+    describe() {
+      const { name } = opening ?? picture;
+      const credit = ui.text(opening ? "reading" : picture === usual ? "credit" : "own_credit", { name });
+      for (const place of credits) write(place, credit);
+      show(back, picture !== usual);
+      write(problem, complaint?.() ?? "");
+    },
+  };
+}
+
+/**
+ * @param {File} file
+ * @param {ResolutionRules} rules
+ * @param {Pick<Ui, "text">} ui
+ * @returns {Promise<Picture | Wording>}
+ */
+async function open(file, rules, { text }) {
+  const { name } = file;
+  if (file.size > rules.max_megabytes * 1e6) {
+    return () => text("too_large", { name, limit: rules.max_megabytes });
+  }
+  const { width, height } = await sizeOf(file);
+  if (width * height > rules.max_megapixels * 1e6) {
+    return () => text("too_many_pixels", { name, width, height, limit: rules.max_megapixels });
+  }
+  const copies = halvings(await middleSquare(file, Math.max(...rules.sides)));
+  return { name, copies, spectra: spectra(copies, rules) };
+}
