@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .report import Report
 
 _ALONG = np.arange(-8.0, 9, 2)
+_NO_GRID: dict[str, Grid | None] = {"": None}
 
 
 def report_lines(report: "Report") -> Iterator[str]:
@@ -53,7 +54,7 @@ def comparison_lines(reports: dict[str, "Report"]) -> Iterator[str]:
     columns = [
         (f"{label}, {name}" if name else label, report, grid)
         for label, report in reports.items()
-        for name, grid in [*_grids(report).items()] or [("", report.sampling)]
+        for name, grid in _grids(report).items() or _NO_GRID.items()
     ]
     facts = [_facts(report, grid) for _, report, grid in columns]
     rows: list[Sequence[str]] = [["", *(label for label, _, _ in columns)]]
@@ -129,7 +130,7 @@ def _sampling(report: "Report", grid: Grid, short: bool = False) -> dict[str, st
     rows = _summary(grid.log_snr, "call", short)
     if report.split is not None:
         rows[f"σ ≥ {report.split:g}"] = _share(
-            report.source.calls_from(grid, report.split), len(grid.log_snr)
+            int(report.source.calls_from(grid, report.split)), len(grid.log_snr)
         )
     return rows
 

@@ -1,7 +1,7 @@
 """All that there is to say about one source at one step count, as text, JSON or CSV."""
 
 from dataclasses import dataclass, replace
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, Literal, Unpack
 
 import numpy as np
@@ -15,7 +15,7 @@ from .messages import Finding, InputError
 from .reading import Options
 from .reading.kinds import SAMPLING_HEADER, TRAINING_HEADER
 from .regimes import LEVELS, is_below
-from .source import MAX_STEPS, Grid, Objective, Source, with_some_noise
+from .source import Grid, Objective, Source, with_some_noise
 from .spacings import spaced
 
 _ALONG = np.linspace(-16, 16, 65)
@@ -53,8 +53,7 @@ class Report:
             "findings": [{"id": finding.id, "text": finding.text()} for finding in self.findings],
         }
 
-    def as_csv(self, part: Literal["training", "sampling"]) -> str:
-        """A table with all its digits, which `read` takes back."""
+    def columns(self, part: Literal["training", "sampling"]) -> dict[str, list[Any]]:
         schedule, table, grid = self.source.schedule, self.training, self.sampling
         header: tuple[str, ...]
         columns: list[list[Any]]
@@ -67,8 +66,12 @@ class Report:
             columns = [timesteps, self.source.sigmas(grid).tolist(), grid.log_snr.tolist()]
         else:
             raise ValueError(f"this report has no part {part!r}")
-        rows = [header, *((count, *row) for count, row in enumerate(zip(*columns, strict=True), 1))]
-        return "".join(",".join(map(str, row)) + "\n" for row in rows)
+        return dict(zip(header, [list(range(1, len(columns[0]) + 1)), *columns], strict=True))
+
+    def as_csv(self, part: Literal["training", "sampling"]) -> str:
+        """A table with all its digits, which `read` takes back."""
+        columns = ([name, *cells] for name, cells in self.columns(part).items())
+        return "".join(",".join(map(str, row)) + "\n" for row in zip(*columns, strict=True))
 
     def __str__(self) -> str:
         return "\n".join(printing.report_lines(self))
@@ -80,7 +83,7 @@ class Report:
             "sigmas": _plain(self.source.sigmas(grid)),
         }
         if self.split is not None:
-            sampling["split"] = {"sigma": self.split, "calls": self.source.calls_from(grid, self.split)}
+            sampling["split"] = {"sigma": self.split, "calls": int(self.source.calls_from(grid, self.split))}
         return sampling
 
 
@@ -94,24 +97,19 @@ def report(
     split: float | None = None,
 ) -> Report:
     """With no `steps`, a source takes its default count."""
-    counts = source.step_counts or range(1, MAX_STEPS + 1)
-    if steps is not None and not (isinstance(steps, Integral) and int(steps) in counts):
-        raise InputError("bad-steps", steps=steps, low=counts[0], high=counts[-1])
+    grids = source.grids(steps)
     if split is not None and not (isinstance(split, Real) and 0 < split <= (1 if source.flow else 1e9)):
         raise InputError("bad-split", value=split)
     source = source.trained_with(Objective(draw, predict, weight))
-    count = (steps or source.default_steps) if source.takes_steps else source.default_steps
     table = source.schedule.table() if source.schedule.trained else None
     training = None if table is None else np.minimum.accumulate(with_some_noise(table))
-    sampling = source.grid(count) if count else None
-    if sampling:
-        sampling = replace(sampling, log_snr=with_some_noise(sampling.log_snr))
-    findings = list(find(source, training, sampling, count))
+    sampling = grids[0] if grids else None
+    findings = list(find(source, training, sampling, steps or source.default_steps))
     if table is not None and np.isposinf(table).any():
         findings.append(Finding("no-noise"))
-    if steps and count and steps != count:
-        findings.append(Finding("own-steps", {"calls": count}))
-    even = source.even_grid(count) if source.even_grid and count else None
+    if sampling and not source.takes_steps and steps not in (None, source.default_steps):
+        findings.append(Finding("own-steps", {"calls": source.default_steps}))
+    even = grids[1] if len(grids) > 1 else None
     return Report(source, training, sampling, tuple(findings), emphasis(source), even, split)
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from .conversions import Array, from_flow_sigma, sigmoid
-from .messages import Finding
+from .messages import Finding, InputError
 from .schedule import Schedule, through
 
 MAX_STEPS = 100_000
@@ -76,9 +78,19 @@ class Source:
         with np.errstate(over="ignore"):
             return sigmoid(-grid.log_snr / 2) if self.flow else np.exp(-grid.log_snr / 2)
 
-    def calls_from(self, grid: Grid, sigma: float) -> int:
+    def grids(self, steps: int | None = None) -> list[Grid]:
+        """Its own grid and, if that is as likely, the even one. Empty if it says nothing of sampling."""
+        counts = self.step_counts or range(1, MAX_STEPS + 1)
+        if steps is not None and not (isinstance(steps, Integral) and int(steps) in counts):
+            raise InputError("bad-steps", steps=steps, low=counts[0], high=counts[-1])
+        count = (steps if self.takes_steps else None) or self.default_steps
+        grids = [make(count) for make in (self.grid, self.even_grid) if make and count]
+        return [replace(grid, log_snr=with_some_noise(grid.log_snr)) for grid in grids]
+
+    def calls_from(self, grid: Grid, sigma: ArrayLike) -> NDArray[np.intp]:
         """How many calls are at `sigma` or above. Wan 2.2 gives those to its high-noise model."""
-        return int((self.sigmas(grid) >= sigma * (1 - 1e-12)).sum())
+        rising = np.sort(self.sigmas(grid))
+        return np.asarray(len(rising) - np.searchsorted(rising, np.asarray(sigma) * (1 - 1e-12)))
 
     def trained_with(self, objective: Objective) -> "Source":
         """What `objective` leaves unsaid stays as it is."""

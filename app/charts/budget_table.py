@@ -21,10 +21,10 @@ class LessonBudgets(TypedDict):
     rows: dict[str, BudgetRow]
 
 
-def budget_table() -> str:
+def budget_table(heading: str = "budget_table.below") -> str:
     """The page adds the rows."""
     levels = "".join(f'<th scope="col">&lt;&nbsp;{shown(level)}</th>' for level in LEVELS)
-    head = html.text("budget_table.below", "th", 'scope="col"') + levels
+    head = html.text(heading, "th", 'scope="col"') + levels
     return f'<table class="budget"><thead><tr>{head}</tr></thead><tbody></tbody></table>{regime_key()}'
 
 
@@ -38,6 +38,12 @@ def lesson_budgets() -> LessonBudgets:
     return {"rows": {name: budget_row(get(name)) for name in LESSON}}
 
 
+def share_text(count: int, total: int) -> str:
+    """In whole percent, as in the lesson, except within 1% of an end: 5 of 1000 is not 1%, nor 996 all."""
+    share = 100 * count / total
+    return str(percent(count, total)) if 1 <= share <= 99 else shown(share)
+
+
 def budget_row(schedule: Schedule) -> BudgetRow:
     below = [schedule.steps_below(level) for level in LEVELS]
     counts = [more - fewer for more, fewer in pairwise([schedule.steps, *below, 0])]
@@ -46,7 +52,7 @@ def budget_row(schedule: Schedule) -> BudgetRow:
         "trained": schedule.trained,
         "counts": dict(zip(REGIMES, counts, strict=True)),
         "shares": [
-            (shown(level), str(percent(count, schedule.steps)))
+            (shown(level), share_text(count, schedule.steps))
             for level, count in zip(LEVELS, below, strict=True)
         ],
     }

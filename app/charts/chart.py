@@ -16,6 +16,8 @@ class Axis:
     title: str = ""
     """The key of a text in the catalogue."""
     log: bool = False
+    counts: bool = False
+    """Whether Bokeh picks whole numbers to suit the present range, in place of `ticks`. For x only."""
 
     @property
     def labels(self) -> dict[float, str]:

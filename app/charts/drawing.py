@@ -24,7 +24,7 @@ def drawing(chart: Chart) -> Drawing:
     def width(labels: Mapping[float, str] | None) -> float:
         return round(1 + _DIGIT_WIDTH * max(map(len, labels.values())), 2) if labels else 1.2
 
-    below = 0.6 + 1.5 * bool(chart.x.labels) + 1.4 * bool(chart.x.title)
+    below = 0.6 + 1.5 * bool(chart.x.labels or chart.x.counts) + 1.4 * bool(chart.x.title)
     return {
         "x": scale(chart.x),
         "y": scale(chart.y),
@@ -57,6 +57,8 @@ def _bokeh_plot(chart: Chart) -> models.Plot:
     for side, labels in (("below", chart.x.labels), ("left", chart.y.labels), ("right", chart.right)):
         if labels:
             _add_axis(plot, side, labels)
+    if chart.x.counts:
+        _add_axis(plot, "below", {})
     if chart.bands:
         _add_layer(plot, Layer("areas", "bands"), "image")
     for layer in chart.layers:
@@ -65,7 +67,7 @@ def _bokeh_plot(chart: Chart) -> models.Plot:
 
 
 def _add_axis(plot: models.Plot, side: Any, labels: Any) -> None:
-    ticker: Any = models.FixedTicker(ticks=list(labels))
+    ticker: Any = models.FixedTicker(ticks=list(labels)) if labels else _whole_ticker()
     axis = models.LinearAxis(
         name=side,
         ticker=ticker,
@@ -81,6 +83,10 @@ def _add_axis(plot: models.Plot, side: Any, labels: Any) -> None:
     if side != "right":
         lines: Any = {"grid_line_color": _GREY, "grid_line_alpha": 0.15}
         plot.add_layout(models.Grid(dimension=0 if side == "below" else 1, ticker=ticker, **lines))
+
+
+def _whole_ticker() -> Any:
+    return models.AdaptiveTicker(min_interval=1, desired_num_ticks=5, num_minor_ticks=0)
 
 
 def _add_layer(plot: models.Plot, layer: Layer, level: Any) -> None:

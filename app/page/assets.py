@@ -6,6 +6,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from schedules.messages import Finding, InputError
+from schedules.notation import typeset
+
 STATIC = files("schedules.static")
 LANGUAGES = ("ru", "en")
 
@@ -25,3 +28,8 @@ def catalogue(view: str | None = None) -> dict[str, Any]:
 
 def translated(text_in: Callable[[str], str]) -> Translated:
     return {lang: text_in(lang) for lang in LANGUAGES}
+
+
+def worded(message: Finding | InputError) -> Translated:
+    """What the library says, as the page says it."""
+    return translated(lambda lang: typeset(message.text(lang, page=True)))

@@ -3,6 +3,7 @@
 from typing import TypedDict
 
 from schedules import LESSON, NAMED, Source
+from schedules.named import Knob
 from schedules.notation import typeset
 from schedules.specs import parse
 
@@ -39,6 +40,13 @@ class Description(TypedDict):
     """With each {knob} filled in, the id of this schedule at those values."""
 
 
+def knob_sliders(knobs: dict[str, Knob], values: dict[str, float]) -> list[KnobSlider]:
+    return [
+        {"name": key, "value": values[key], "low": k.low, "high": k.high, "step": k.step, "log": k.log}
+        for key, k in knobs.items()
+    ]
+
+
 def describe_text(text: str) -> Description:
     spec = parse(text)
     plain = spec.text in NAMED
@@ -51,17 +59,7 @@ def describe_text(text: str) -> Description:
         "colour": spec.text if spec.text in LESSON else "other",
         "slot": None if plain else spec.family,
         "linkable": True,
-        "knobs": [
-            {
-                "name": key,
-                "value": spec.values[key],
-                "low": k.low,
-                "high": k.high,
-                "step": k.step,
-                "log": k.log,
-            }
-            for key, k in spec.knobs.items()
-        ],
+        "knobs": knob_sliders(spec.knobs, spec.values),
         "template": spec.template,
     }
 

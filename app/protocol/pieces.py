@@ -11,11 +11,10 @@ from cachetools import LRUCache, cached
 
 from schedules import InputError, Source, get, read
 from schedules.datasets import DATASETS
-from schedules.notation import typeset
 from schedules.source import from_named
 
 from ..charts.chart import Drawing
-from ..page.assets import catalogue, translated
+from ..page.assets import catalogue, worded
 from ..state import State
 from ..views import VIEWS
 from .descriptions import OWN, describe_own, describe_text
@@ -45,8 +44,7 @@ def answer(key: str, own: Own | None = None) -> str:
             return problem("no_such_piece")
         return to_json(Answer(piece=compute()))
     except InputError as error:
-        refusal = error.text
-        return to_json(Answer(refused=translated(lambda lang: typeset(refusal(lang, page=True)))))
+        return to_json(Answer(refused=worded(error)))
     except Exception:
         _log.exception("The piece %s could not be computed", key)
         return problem("failed")

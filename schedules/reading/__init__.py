@@ -27,28 +27,28 @@ _AROUND = re.compile(r"^(?:```\w*|[ \t]*+(?:(?:In|Out)? ?\[[\d ]*+\]:|>>>))", re
 
 def read(data: bytes, name: str, **options: Unpack[Options]) -> Source:
     """A config or a list of numbers. The content decides which; `name` is only a label."""
-    check_options(options)
+    _check_options(options)
     if len(data) > MAX_BYTES:
         raise InputError("too-large", limit=MAX_BYTES // 10**6)
     # Windows' rules split at both kinds of slash.
     name = "".join(filter(str.isprintable, PureWindowsPath(name).name[:255]))
     if data.startswith(b"\x93NUMPY"):
-        return from_columns(name, formats.npy_columns(data), options.get("kind"))
+        return from_columns(name, formats.npy_columns(data), options)
     text = _AROUND.sub("", formats.decode(data))
     if (document := syntaxes.document(text)) is None:
-        return from_columns(name, lists.columns(text), options.get("kind"))
+        return from_columns(name, lists.columns(text), options)
     return from_document(name, document, options)
 
 
 def read_array(array: NDArray[Any], kind: str | None) -> Source:
-    check_options({"kind": kind})
-    return from_columns(kind or "", formats.array_columns(array), kind)
+    _check_options({"kind": kind})
+    return from_columns(kind or "", formats.array_columns(array), {"kind": kind})
 
 
-def check_options(options: Options) -> None:
+def _check_options(options: Options) -> None:
     if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"there is no option {min(unknown)!r}")
-    for key, allowed in (("kind", KINDS), ("flow_grid", FLOW_GRIDS)):
+    for key, allowed in (("kind", KINDS), ("usual_kind", KINDS), ("flow_grid", FLOW_GRIDS)):
         if options.get(key) not in (None, *allowed):
             raise InputError("bad-choice", key=key, value=options.get(key), allowed=", ".join(allowed))
     if not (isinstance(tokens := options.get("tokens", TOKENS), Integral) and 1 <= tokens <= MAX_TOKENS):

@@ -50,7 +50,7 @@ def from_document(name: str, document: Any, options: Options) -> Source:
         return kohya.from_kohya(name, flat, options)
     if "_target_" in flat or not (columns := formats.document_columns(document)):
         raise InputError("no-schedule")
-    return from_columns(name, columns, options.get("kind"))
+    return from_columns(name, columns, options)
 
 
 def _mappings(value: object, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Mapping]]:

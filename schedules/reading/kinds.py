@@ -14,6 +14,7 @@ from ..messages import Finding, InputError
 from ..schedule import STEPS
 from ..source import Grid, Source, sampled_along, trained_on, with_some_noise, with_trailing_grid
 from .formats import Column, check_length
+from .settings import Options
 
 TRAINING_HEADER = ("step", "t", "beta", "alpha_bar", "log_snr")
 SAMPLING_HEADER = ("call", "timestep", "sigma", "log_snr")
@@ -60,7 +61,9 @@ def counts_by_one(cells: Sequence[object]) -> bool:
     return {after - before for before, after in pairwise(values)} in ({1}, {-1}) and values[0].is_integer()
 
 
-def from_columns(name: str, columns: list[Column], kind: str | None) -> Source:
+def from_columns(name: str, columns: list[Column], options: Options) -> Source:
+    is_named = any(kind_of(column.label) for column in columns)
+    kind = options.get("kind") or (None if is_named else options.get("usual_kind"))
     if not any(column.cells for column in columns):
         raise InputError("no-numbers")
     check_length(max(len(column.cells) for column in columns), spare=1)  # sigmas may close with a 0

@@ -14,6 +14,8 @@ class Options(TypedDict, total=False):
     """What a file cannot tell."""
 
     kind: str | None
+    usual_kind: str | None
+    """The kind of a list that names none. Unlike `kind`, it gives way to a header."""
     tokens: int
     flow_grid: str | None
     mu: float | None

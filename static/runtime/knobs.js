@@ -5,12 +5,13 @@ import { showFill } from "./sliders.js";
 const LOG_STEP = 0.01;
 
 /**
- * Sliders for a schedule's parameters, which fill in its description's template.
+ * Sliders for the parameters of a schedule or the like, which fill in its description's template.
  * @param {HTMLElement} box
  * @param {Store} store
- * @returns {(described: Description) => void}
+ * @param {"schedule" | "draw" | "weight"} field
+ * @returns {(described: Pick<Description, "knobs" | "template">) => void}
  */
-export function attachKnobs(box, store) {
+export function attachKnobs(box, store, field = "schedule") {
   /** @type {{ knob: KnobSlider, slider: HTMLInputElement, label: HTMLElement, value: number }[]} */
   let rows = [];
   let template = "";
@@ -44,7 +45,7 @@ export function attachKnobs(box, store) {
         (text, each) => text.replace(`{${each.knob.name}}`, String(each.value)),
         template,
       );
-      store.set({ schedule: spelled });
+      store.set({ [field]: spelled });
     });
     box.append(make("div", { className: "slider" }, make("label", {}, knob.name, slider), row.label));
     return row;
@@ -52,7 +53,7 @@ export function attachKnobs(box, store) {
 
   return (described) => {
     // While a knob leads, the descriptions that come are of where it was.
-    if (store.values.schedule === spelled) return;
+    if (spelled && store.values[field] === spelled) return;
     spelled = "";
     if (described.template !== template) {
       template = described.template;

@@ -1,0 +1,136 @@
+"""A real model's schedule, or the visitor's own: its grid, what its training emphasises, and a comparison."""
+
+from typing import TypedDict
+
+from schedules import InputError, Source
+from schedules.emphasis import DRAWS, WEIGHTS
+from schedules.findings import Finding, find, snr_text
+from schedules.notation import typeset
+from schedules.reading import FLOW_GRIDS, KINDS, TOKENS
+from schedules.report import report
+
+from ..charts import snr_chart
+from ..charts.budget_table import BudgetRow, budget_row, budget_table, lesson_budgets
+from ..charts.chart import Layer
+from ..page import markup as html
+from ..page.assets import Translated, worded
+from . import inspect_compare, inspect_emphasis
+from .inspect_csv import sampling_csv, training_csv
+from .view import Table, View
+
+
+class Overview(TypedDict):
+    curve: snr_chart.Curve
+    row: BudgetRow
+    kind: str | None
+    """What a file was read as."""
+    options: list[str]
+    """The options of reading that have an effect on it."""
+    takes_steps: bool
+    crossing: str | None
+
+
+class Calls(TypedDict):
+    ends_of: str
+    """Whether `first` and `last` are the SNR of training steps or of calls."""
+    first: str
+    last: str
+    count: int | None
+    nodes: snr_chart.Nodes | None
+    even_nodes: snr_chart.Nodes | None
+    findings: list[Translated]
+
+
+def overview(schedule: Source) -> Overview:
+    curve = schedule.schedule
+    return {
+        "curve": snr_chart.curve(curve),
+        "row": budget_row(curve),
+        "kind": None if schedule.kind == "named" else schedule.kind,
+        "options": ["kind"] if schedule.kind in KINDS else list(schedule.options),
+        "takes_steps": schedule.takes_steps,
+        "crossing": snr_chart.crossing_text(curve),
+    }
+
+
+def calls(schedule: Source, steps: int) -> Calls:
+    curve = schedule.schedule
+    table = curve.table()
+    remarks: list[Finding | InputError]
+    try:
+        result = report(schedule, steps if schedule.takes_steps else None)
+        grid, even, remarks = result.sampling, result.even, list(result.findings)
+    except InputError as refusal:
+        grid, even, remarks = None, None, [refusal, *find(schedule, table if curve.trained else None, None)]
+    reach = grid.log_snr if grid and not curve.trained else table
+    return {
+        "ends_of": "training" if reach is table else "calls",
+        "first": typeset(snr_text(reach.max())),
+        "last": typeset(snr_text(reach.min())),
+        "count": len(grid.log_snr) if grid else None,
+        "nodes": snr_chart.nodes(curve, grid.log_snr) if grid else None,
+        "even_nodes": snr_chart.nodes(curve, even.log_snr) if even else None,
+        "findings": [*map(worded, remarks)],
+    }
+
+
+def _reading_options() -> str:
+    def menu(name: str, options: str) -> str:
+        return f'<select name="{name}">{html.text(f"{name}.unsaid", "option", "value")}{options}</select>'
+
+    grids = "".join(html.text(f"flow_grid.{grid}", "option", f'value="{grid}"') for grid in FLOW_GRIDS)
+    controls = {
+        "kind": menu("kind", "".join(f"<option>{kind}</option>" for kind in KINDS)),
+        "tokens": f'<input type="number" name="tokens" min="1" value="{TOKENS}">',
+        "mu": '<input type="number" name="mu" step="any">',
+        "flow_grid": menu("flow_grid", grids),
+    }
+    return html.box("options", *(html.labelled(name, control) for name, control in controls.items()))
+
+
+_PASTE_BOX = (
+    '<div class="paste" hidden><textarea rows="3" spellcheck="false" data-label="pasted"></textarea>'
+    f"{html.button('show', 'name=show')}</div>"
+)
+_DOWNLOADS = (html.button(f"download.{part}", f'data-download="{part}"') for part in ("training", "sampling"))
+
+INSPECT = View(
+    "inspect",
+    parts={
+        "model": (
+            html.question(),
+            html.box(
+                "controls",
+                html.schedule_picker(),
+                html.box("pills files", html.file_button("choose"), html.button("paste", "name=paste")),
+            ),
+            html.box("tuning", _PASTE_BOX, html.problem(), _reading_options(), html.knobs()),
+            html.plot("snr"),
+            html.slider("steps", typed=True),
+            html.figure("shares", budget_table()),
+            html.box("pills downloads", *_DOWNLOADS),
+            html.readouts("crossing", "first", "last", "calls"),
+            '<div class="note findings"><b aria-live="polite"></b><ul></ul></div>',
+            html.footnote(),
+        ),
+        "emphasis": inspect_emphasis.MARKUP,
+        "compare": inspect_compare.MARKUP,
+    },
+    charts={
+        "snr": snr_chart.snr_chart(Layer("marks", "even"), Layer("marks", "nodes"), lowest=-7, highest=5),
+        "emphasis": inspect_emphasis.CHART,
+        **inspect_compare.CHARTS,
+    },
+    tables=(
+        Table(overview),
+        Table(calls, part="model"),
+        Table(snr_chart.lesson_curves, part="model"),
+        Table(lesson_budgets, part="model"),
+        Table(training_csv, on_request=True),
+        Table(sampling_csv, on_request=True),
+        Table(
+            inspect_emphasis.training, part="emphasis", usual={"draw": ("", *DRAWS), "weight": ("", *WEIGHTS)}
+        ),
+        Table(inspect_compare.spacings, part="compare"),
+    ),
+)

@@ -1,0 +1,139 @@
+"""The part of `inspect` that compares σ by step."""
+
+import math
+from typing import TypedDict
+
+import numpy as np
+
+from schedules import Grid, InputError, Source
+from schedules.notation import shown
+from schedules.reading import FLOW_GRIDS
+from schedules.regimes import is_below
+from schedules.spacings import SPACINGS, spaced
+
+from ..charts.chart import Axis, Chart, Layer, power_of_ten
+from ..page import markup as html
+from ..page.assets import Translated, worded
+from ..protocol.notes import Note, note
+from ..protocol.packing import Numbers, numbers
+
+OWN_GRID = "own"
+SPLIT_STEP = 0.005
+_SPLITS = np.arange(round(1 / SPLIT_STEP) + 1) * SPLIT_STEP
+_MOST_POINTS = 60
+_FARTHEST_POWER = 6
+_POWERS = range(1 - _FARTHEST_POWER, _FARTHEST_POWER)
+
+
+class Flow(TypedDict):
+    sigma: Numbers
+    calls_from: Numbers
+    """How many calls are at or above each position of the slider `split`."""
+
+
+class Run(TypedDict):
+    """One grid. Of many calls, only some are drawn."""
+
+    grid: str | None
+    """Which of two, where a config cannot tell which its pipeline runs."""
+    call: Numbers
+    log_sigma: Numbers
+    """To base 10, of the σ in x₀ + σ·ε."""
+    flow: Flow | None
+    calls: int
+    noisy: int
+    first: str
+    last: str
+
+
+class Spacing(TypedDict):
+    runs: list[Run]
+    note: Note
+    remark: Translated | None
+    """A refusal or a finding, which ends the note."""
+
+
+class Spacings(TypedDict):
+    by_name: dict[str, Spacing]
+
+
+def spacings(schedule: Source, steps: int) -> Spacings:
+    return {"by_name": {name: _spacing(schedule, name, steps) for name in (OWN_GRID, *SPACINGS)}}
+
+
+def _spacing(source: Source, name: str, steps: int) -> Spacing:
+    try:
+        source = source if name == OWN_GRID else spaced(source, name)
+        grids = source.grids(steps)
+    except InputError as refusal:
+        return {"runs": [], "note": note("no_run.heading"), "remark": worded(refusal)}
+    if not grids:
+        return {"runs": [], "note": note("no_run.heading", "no_run.unknown"), "remark": None}
+    runs = [
+        _run(source, grid, label if len(grids) > 1 else None)
+        for grid, label in zip(grids, FLOW_GRIDS, strict=False)
+    ]
+    first = runs[0]
+    said = note(
+        "run.heading",
+        len(runs) > 1 and "run.two_grids",
+        "run.split" if source.flow else "run.last",
+        not source.takes_steps and "run.list",
+        calls=first["calls"],
+        noisy=first["noisy"],
+        last=first["last"],
+    )
+    notes = grids[0].notes if source.spacing else ()
+    return {"runs": runs, "note": said, "remark": worded(notes[0]) if notes else None}
+
+
+def _run(source: Source, grid: Grid, label: str | None) -> Run:
+    sigmas, calls = source.sigmas(grid), len(grid.log_snr)
+    # Denser at both ends, where σ turns sharply.
+    places = np.rint((calls - 1) * (1 - np.cos(np.linspace(0, np.pi, _MOST_POINTS))) / 2).astype(int)
+    kept = np.unique(places) if calls > _MOST_POINTS else np.arange(calls)
+    log_sigma = np.clip(grid.log_snr[kept] / -math.log(100), -_FARTHEST_POWER, _FARTHEST_POWER)
+    flow: Flow | None = None
+    if source.flow:
+        flow = {"sigma": numbers(sigmas[kept], 3), "calls_from": numbers(source.calls_from(grid, _SPLITS), 0)}
+    return {
+        "grid": label,
+        "call": numbers(kept + 1, 0),
+        "log_sigma": numbers(log_sigma, 2),
+        "flow": flow,
+        "calls": calls,
+        "noisy": int(is_below(grid.log_snr, 1).sum()),
+        "first": shown(sigmas[0], 4),
+        "last": shown(sigmas[-1], 4),
+    }
+
+
+def _table() -> str:
+    heads = "".join(
+        html.text(f"column.{name}", "th", f'scope="col" data-column="{name}"')
+        for name in ("name", "calls", "noisy", "first", "last")
+    )
+    return f'<table class="runs"><thead><tr>{heads}<td></td></tr></thead><tbody></tbody></table>'
+
+
+MARKUP = (
+    html.question("compare_question"),
+    html.box(
+        "controls", html.schedule_picker(), html.select("spacing"), html.button("choose", "data-choose")
+    ),
+    html.box("tuning", html.knobs(), html.problem()),
+    html.figure("sigmas", html.plot_box("sigmas") + html.plot_box("flow_sigmas")),
+    html.box(
+        "runs-box stack", html.figure("runs", _table()), html.box("pills", html.button("keep", "data-keep"))
+    ),
+    html.box("sliders", html.slider("steps"), html.slider("split")),
+    html.note("compare"),
+    html.footnote("compare_footnote"),
+)
+
+_CALLS = Axis(1, 20, title="axis.call", counts=True)
+_LAYERS = Layer("lines", "cursor"), Layer("lines", "curves"), Layer("marks", "calls")
+CHARTS = {
+    "sigmas": Chart(_CALLS, Axis(-2, 2, {float(power): power_of_ten(power) for power in _POWERS}), _LAYERS),
+    "flow_sigmas": Chart(_CALLS, Axis(0, 1.04, (0, 0.2, 0.4, 0.6, 0.8, 1)), _LAYERS),
+}
