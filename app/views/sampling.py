@@ -20,13 +20,13 @@ from schedules.experiments.sampling import (
 from schedules.notation import shown
 
 from ..charts import snr_chart
-from ..charts.chart import Axis, Chart, Layer, powers
+from ..charts.chart import Axis, Chart, Layer, power_of_ten, powers
 from ..charts.shared import cloud_chart
 from ..page import markup as html
 from ..protocol.notes import Note, note
 from ..protocol.packing import Numbers, hundredths, numbers
-from .sampling_nodes import Placement, placement
-from .sampling_stops import CELLS, FOLLOWED, REACH, Stop, run, stop, stray_height
+from .sampling_nodes import Placement, place
+from .sampling_stops import CELLS, FOLLOWED, REACH, Stop, per_cent, run, stop
 from .view import SPREAD_DATASETS, Table, View
 
 FEW_STRAYS = 0.05
@@ -74,8 +74,7 @@ class Constants(TypedDict):
     cells: int
     paths: int
     decades: float
-    few: str
-    few_height: float
+    few: float
     start_snr: str
     levels: int
     places: Numbers
@@ -90,13 +89,16 @@ def _grids_of(source: Source) -> tuple[str, ...]:
 
 def _needed(calls: list[int], strays: list[float]) -> int | None:
     reached = calls_to_reach(FEW_STRAYS, calls, strays)
-    return round(reached) if reached and calls[0] < calls[-1] else None
+    return round(float(f"{reached:.2g}")) if reached and calls[0] < calls[-1] else None
 
 
 def _series(dataset: Mixture, routes: list[Route]) -> Series:
     stops = [stop(dataset, each, steps) for each, steps in zip(routes, STEP_COUNTS, strict=True)]
     calls = [each["calls"] for each in stops]
-    return {"stops": stops, "needed": {name: _needed(calls, _strays(dataset, name, routes)) for name in SAMPLERS}}
+    return {
+        "stops": stops,
+        "needed": {name: _needed(calls, _strays(dataset, name, routes)) for name in SAMPLERS},
+    }
 
 
 def _strays(dataset: Mixture, sampler: str, routes: list[Route]) -> list[float]:
@@ -110,7 +112,9 @@ def scheduled(schedule: Source, dataset: Mixture) -> Grids:
 
 def common(dataset: Mixture) -> Grids:
     """The grids that are the same whatever the schedule."""
-    return {"grids": {grid: _series(dataset, [spaced(grid, n) for n in STEP_COUNTS]) for grid in SPACED_GRIDS}}
+    return {
+        "grids": {grid: _series(dataset, [spaced(grid, n) for n in STEP_COUNTS]) for grid in SPACED_GRIDS}
+    }
 
 
 def rivals(dataset: Mixture) -> Rivals:
@@ -121,7 +125,7 @@ def rivals(dataset: Mixture) -> Rivals:
         strays = {name: _strays(dataset, sampler, each) for name, each in routes.items()}
         needed = {name: _needed([*STEP_COUNTS], shares) or "∞" for name, shares in strays.items()}
         return {
-            "heights": {name: [*map(stray_height, shares)] for name, shares in strays.items()},
+            "heights": {name: [*map(per_cent, shares)] for name, shares in strays.items()},
             "note": note("outcome", "needed.rivals", **needed),
         }
 
@@ -133,7 +137,7 @@ def placements(schedule: Source) -> Placements:
     return {
         "curve": {**snr_chart.curve(schedule.schedule), "crossing": None},  # its ring would pass for a node
         "grids": {
-            grid: [placement(schedule.schedule, grid, route(grid, schedule, n)) for n in STEP_COUNTS]
+            grid: place(schedule.schedule, grid, [route(grid, schedule, n) for n in STEP_COUNTS])
             for grid in (*_grids_of(schedule), *SPACED_GRIDS)
         },
     }
@@ -145,7 +149,7 @@ def unusual(schedule: Source, dataset: Mixture, steps: int) -> Unusual:
     routes = {grid: route(grid, schedule, steps) for grid in grids}
     return {
         "stops": {grid: stop(dataset, each, steps) for grid, each in routes.items()},
-        "placements": {grid: placement(schedule.schedule, grid, each) for grid, each in routes.items()},
+        "placements": {grid: place(schedule.schedule, grid, [each])[0] for grid, each in routes.items()},
     }
 
 
@@ -155,8 +159,7 @@ def constants() -> Constants:
         "cells": CELLS,
         "paths": len(FOLLOWED),
         "decades": _DECADES,
-        "few": shown(100 * FEW_STRAYS),
-        "few_height": stray_height(FEW_STRAYS),
+        "few": per_cent(FEW_STRAYS),
         "start_snr": shown(math.exp(kernel.START)),
         "levels": kernel.LEVELS,
         "places": numbers(kernel.PLACES, 3),
@@ -185,7 +188,7 @@ def _moving(kind: Literal["lines", "areas", "marks"], *names: str) -> list[Layer
 
 
 _SLIDER = html.slider("steps", typed=True)
-_PANEL_TICKS = {panel * _DECADES + power: str(10**power) for panel in range(3) for power in (1, 2, 3)}
+_PANEL_TICKS = {panel * _DECADES + power: power_of_ten(power) for panel in range(3) for power in (1, 2, 3)}
 
 SAMPLING = View(
     "sampling",
@@ -231,7 +234,7 @@ SAMPLING = View(
         "samples": cloud_chart(REACH, *_moving("lines", "paths"), *_moving("marks", "strays", "starts")),
         "strays": Chart(
             Axis(0.9, 1200, (1, 2, 5, 10, 20, 50, 100, 1000), "readout.calls", log=True),
-            Axis(-0.02, 1.04, {stray_height(each / 100): f"{each}%" for each in (0, 1, 5, 20, 50, 100)}),
+            Axis(-3, 104, {each: f"{each:g}%" for each in (per_cent(FEW_STRAYS), 25, 50, 75, 100)}),
             (Layer("lines", "curves"), *_moving("marks", "marker")),
         ),
         "nodes": snr_chart.snr_chart(*_moving("marks", "nodes", "outside")),

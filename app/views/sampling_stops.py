@@ -37,9 +37,8 @@ class Outcome(TypedDict):
     """The cells of the samples, counted row by row. In order, they take half the bytes of coordinates."""
     paths: tuple[Numbers, Numbers]
     """The x and the y of each path in turn."""
-    stray: str
-    height: float
-    """The stray share on its axis."""
+    stray: float
+    """In per cent, to one decimal."""
     error: str | None
     error_height: float | None
     note: Note
@@ -70,9 +69,9 @@ def stop(mixture: Mixture, route: sampling.Route, steps: int) -> Stop:
     return {
         "calls": len(log_snr),
         "outcomes": {sampler: _outcome(mixture, each, steps) for sampler, each in runs.items()},
-        "gain": shown(first / second, 1),
+        "gain": shown(round(first / second, 1 if first > second else 2)),
         "order": _order(mixture, first, second) if route.curve.name == EVEN_GRID else None,
-        "kernel": _kernel(mixture, route.step_from(kernel.START), runs["ddim"].stray, runs["ddpm"].stray),
+        "kernel": _kernel(mixture, route.step_from(kernel.START), runs["ddim"], runs["ddpm"]),
     }
 
 
@@ -88,13 +87,8 @@ def _kept_run(mixture: Mixture, sampler: str, nodes: bytes) -> sampling.Run:
     return whole._replace(path=whole.path[rows])
 
 
-def stray_height(share: float) -> float:
-    """A square root gives the last few per cent room, and unlike a logarithm has a place for 0."""
-    return round(math.sqrt(share), 3)
-
-
-def _per_cent(share: float) -> str:
-    return shown(round(100 * share, 1), 1)
+def per_cent(share: float) -> float:
+    return round(100 * share, 1)
 
 
 def _error(run: sampling.Run) -> float:
@@ -106,13 +100,12 @@ def _outcome(mixture: Mixture, run: sampling.Run, steps: int) -> Outcome:
     samples, follows_ode = run.path[-1], run.error is not None
     strayed = strays(mixture, samples)
     x, y = run.path[:, FOLLOWED].T
-    huddled = run.spread < _HUDDLED
+    huddled = run.spread < _HUDDLED and run.stray < 0.5  # else the strays tell of it
     return {
         "hits": _cells(samples[~strayed]),
         "strays": _cells(samples[strayed]),
         "paths": (numbers(x.ravel(), 2), numbers(y.ravel(), 2)),
-        "stray": _per_cent(run.stray),
-        "height": stray_height(run.stray),
+        "stray": per_cent(run.stray),
         "error": shown(_error(run)) if follows_ode else None,
         "error_height": rounded([_error(run)])[0] if follows_ode else None,
         "note": note(
@@ -138,18 +131,20 @@ def _order(mixture: Mixture, first: float, second: float) -> Note:
     return note(heading, "order.floor" if second < 2 * floor else "order.too_long", "order.method")
 
 
-def _kernel(mixture: Mixture, end: float, ddim: float, ddpm: float) -> Kernel:
+def _kernel(mixture: Mixture, end: float, ddim: sampling.Run, ddpm: sampling.Run) -> Kernel:
     found = kernel.reverse_kernel(mixture, end)
     shape = "split" if found.modes > 1 else "single" if found.mismatch > _GAUSSIAN_ENOUGH else "gaussian"
-    worse = ddpm > _CLEAR_GAIN * ddim + 0.02  # the margin is the sampling noise of the smallest runs
+    fewer, more = sorted([ddim.stray, ddpm.stray])
+    chance = 2 * math.sqrt(more / ddpm.points)
+    verdict = "alike" if more <= _CLEAR_GAIN * fewer + chance else "worse" if more == ddpm.stray else "better"
     return {
         "heights": numbers(found.heights, 0),
         "gaussian_top": round(kernel.GAUSSIAN.max() / found.peak, 3),
         "modes": found.modes,
-        "mismatch": _per_cent(found.mismatch),
+        "mismatch": shown(100 * found.mismatch, 1 if found.mismatch >= 0.01 else 2),
         "note": note(
             f"kernel.{shape}",
             "kernel.whole" if end == np.inf else "kernel.meaning",
-            "kernel.worse" if worse else "kernel.alike",
+            f"kernel.{verdict}",
         ),
     }

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -38,13 +39,14 @@ SPACED_GRIDS = tuple(_SPACED)
 """The grids that are the same whatever the schedule."""
 
 
-class Route(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Route:
     """A grid of one step count: a curve, and evenly spaced times on it from t = 1 down."""
 
     curve: Schedule
     times: Array
 
-    @property
+    @cached_property
     def log_snr(self) -> Array:
         """The nodes, noisiest first. A step between equal levels moves nothing, so it needs no call."""
         return np.unique(self.curve.log_snr(self.times))
@@ -52,8 +54,14 @@ class Route(NamedTuple):
     def step_from(self, log_snr: float) -> float:
         """Where a step of this grid's length ends if it starts at `log_snr`: +∞ if at clean data."""
         length = self.times[0] - self.times[1] if len(self.times) > 1 else np.inf
-        t = self.curve.time_of(log_snr) - length
+        t = _time_of(self.curve, log_snr) - length
         return float(self.curve.log_snr(t)) if t >= 0 else np.inf
+
+
+@lru_cache(maxsize=8)
+def _time_of(curve: Schedule, log_snr: float) -> float:
+    """A search that every step count of a grid repeats."""
+    return float(curve.time_of(log_snr))
 
 
 def spaced(grid: str, steps: int) -> Route:

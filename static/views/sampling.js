@@ -32,7 +32,9 @@ export function setUp(ui) {
       option.textContent = ui.text(hasOwn ? "grid.own" : "grid.stride");
       option.hidden = !hasOwn && chosen === "stride";
     }
-    for (const option of all(ui.panel, "option[value=stride]")) option.hidden = !hasOwn && chosen !== "stride";
+    for (const option of all(ui.panel, "option[value=stride]")) {
+      option.hidden = !hasOwn && chosen !== "stride";
+    }
   }
 
   return (state, tables, changed) => {
@@ -45,7 +47,9 @@ export function setUp(ui) {
     const stopOn = (/** @type {string} */ each) => unusual?.stops[each] ?? series[each].stops[index];
     const placement = unusual?.placements[grid] ?? tables.placements.grids[grid][index];
     for (const [part, draw] of Object.entries(PARTS)) {
-      if (!state.part || state.part === part) draw({ ui, state, tables, changed, series, grid, stopOn, placement });
+      if (!state.part || state.part === part) {
+        draw({ ui, state, tables, changed, series, grid, stopOn, placement });
+      }
     }
   };
 }

@@ -11,6 +11,16 @@ export function drawGrid({ ui, state, tables, changed, grid, stopOn, placement }
   ui.note(note, { untrained, calls }, "range");
   if (changed("placements")) drawCurve(nodes, ui, state, tables.placements.curve, tables.lesson_curves);
   drawNodes(nodes, "nodes", inside);
-  const y = numbers(outside.log_snr).map((height) => onAxis(nodes, height).y);
-  nodes.marks("outside", { x: numbers(outside.t), y, marker: "x", colour: "ink", size: 9, width: 2 });
+  nodes.marks(
+    "outside",
+    outside && {
+      x: numbers(outside.t),
+      y: numbers(outside.log_snr).map((height) => onAxis(nodes, height).y),
+      marker: "x",
+      colour: "ink",
+      edge: "ink",
+      size: 9,
+      width: 2,
+    },
+  );
 }

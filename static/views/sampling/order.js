@@ -44,7 +44,12 @@ export function drawOrder({ ui, tables: { constants: { decades } }, changed, ser
     error.labels(
       "grids",
       grids.map((each, panel) => (
-        { text: ui.text(`panel.${each}`), colour: "ink", x: [edges[panel], edges[panel + 1]], corner: [0.5, 0] }
+        {
+          text: ui.text(`panel.${each}`),
+          colour: "ink",
+          x: [edges[panel], edges[panel + 1]],
+          corner: [0.5, 0],
+        }
       )),
     );
   }
