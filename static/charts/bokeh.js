@@ -46,6 +46,9 @@ export async function mountFigure(Bokeh, element, json, signal, prepare) {
   const bokehDocument = Bokeh.require("document").Document.from_json(JSON.parse(json));
   const controls = controlsOf(bokehDocument);
   prepare(controls);
+  // Bokeh does not cut an overlay at the frame, so moving lines and areas stay hidden until it is told to.
+  const uncut = [...bokehDocument.all_models].filter((model) => model.level === "overlay" && model.glyph?.xs);
+  for (const layer of uncut) layer.visible = false;
   const views = await withRemovableListeners(
     signal,
     () => Bokeh.embed.add_document_standalone(bokehDocument, element),
@@ -55,6 +58,11 @@ export async function mountFigure(Bokeh, element, json, signal, prepare) {
   // The borders are fixed, so Bokeh need not measure every tick label again before each paint.
   const checkLayout = view["_invalidate_layout_if_needed"].bind(view);
   view["_invalidate_layout_if_needed"] = () => view["_needs_layout"] && checkLayout();
+  for (const layer of view.computed_renderer_views) {
+    if (!uncut.includes(layer.model)) continue;
+    Object.defineProperty(layer, "needs_clip", { value: true });
+    layer.model.visible = true;
+  }
   const remove = () => {
     views.clear();
     bokehDocument.clear();
