@@ -22,15 +22,15 @@ _FARTHEST = 700.0
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(5)
 
 
-def is_formula(text: str) -> bool:
-    return _left_side(text) is not None
+def sides(text: str) -> tuple[str, str] | None:
+    """The quantity that a formula gives and its right side, or None if the text is no formula."""
+    left = _LEFT_SIDE.match(unicodedata.normalize("NFC", text))  # ᾱ is one character or two
+    return (str(left.lastgroup), left.string[left.end() :].strip()) if left else None
 
 
-def read(text: str) -> Schedule:
-    """The schedule of a formula, named by its one spelling. With no left side, the formula is ᾱ."""
-    left = _left_side(text)
-    quantity = str(left.lastgroup) if left else "alpha_bar"
-    tree = expression.read((left.string[left.end() :] if left else text).strip())
+def read(quantity: str, right_side: str) -> Schedule:
+    """The schedule of a formula, named by its one spelling."""
+    tree = expression.read(right_side)
     if quantity != "log_snr":
         _check_range(quantity, tree)
     exact = {"alpha_bar": _of_alpha_bar, "log_snr": _of_log_snr, "beta": _of_beta}[quantity](tree)
@@ -41,10 +41,6 @@ def read(text: str) -> Schedule:
         return np.where(log_snr < -_FARTHEST, -np.inf, log_snr)
 
     return Schedule(f"{quantity}={tree.spelled()}", curve).checked()
-
-
-def _left_side(text: str) -> re.Match[str] | None:
-    return _LEFT_SIDE.match(unicodedata.normalize("NFC", text))  # ᾱ is one character or two
 
 
 def _check_range(quantity: str, tree: Node) -> None:

@@ -43,22 +43,17 @@ def parse(text: str) -> Spec:
 def is_spec(text: str) -> bool:
     """Whether a text is meant as a schedule, good or bad, rather than as a path."""
     plain = text.strip().lower()
-    if formula.is_formula(text):
+    if formula.sides(text):
         return not _FILE_SUFFIX.search(plain)  # a sweep's beta=0.02/config.json
     return plain.startswith(drawn.PREFIX) or plain.partition(":")[0].strip() in NAMED
-
-
-def typed(text: str) -> Schedule:
-    """As `get`, for a field that asks for a formula: there a bare one is ᾱ."""
-    return get(text if is_spec(text) or "=" in text.partition(":")[0] else f"alpha_bar={text}")
 
 
 @lru_cache(maxsize=256)
 def _read(text: str) -> tuple[Spec, Schedule]:
     plain = text.strip().lower()
-    if formula.is_formula(text):
-        body, _, settings = text.partition(":")
-        return _own("formula", formula.read(body), settings.lower())
+    body, _, settings = text.partition(":")
+    if sides := formula.sides(body):
+        return _own("formula", formula.read(*sides), settings.lower())
     if plain.startswith(drawn.PREFIX):
         body, _, settings = plain.removeprefix(drawn.PREFIX).partition(":")
         return _own("drawn", drawn.read(body), settings)

@@ -5,9 +5,12 @@ import numpy as np
 import pytest
 
 from schedules import InputError, expression, get, inspect
-from schedules.specs import typed
 
 T = np.linspace(0.001, 0.999, 50)
+
+
+def typed(text):
+    return get(text if "=" in text or ":" in text else f"alpha_bar={text}")
 
 
 @pytest.mark.parametrize(
