@@ -104,6 +104,7 @@ export function openView(panel, layout, context) {
   return {
     /** The keys that the last drawing looked up in vain. */
     lacking,
+    text: ui.text,
     /** @param {string} field */
     hasControl: (field) => Boolean(panel.querySelector(`form:not([hidden]) [data-field=${field}]`)),
     /**

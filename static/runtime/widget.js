@@ -62,8 +62,9 @@ export function mountWidget(container, opening, { supplier, scripts, place, link
   let words;
   /** @type {Text} */
   const text = (key, values) => words(key, values);
-  /** @type {(answer: Answer) => Wording} */
-  const explain = ({ refused, problem }) => () => refused?.[root.lang] ?? text(`problem.${problem}`);
+  /** @type {(answer: Answer, word?: Text) => Wording} A view may word a problem in its own way. */
+  const explain = ({ refused, problem }, word = text) => () =>
+    refused?.[root.lang] ?? word(`problem.${problem}`);
 
   const store = createStore(defaults);
   const pieces = createPieces(opening.answers, supplier, redraw);
@@ -202,7 +203,7 @@ export function mountWidget(container, opening, { supplier, scripts, place, link
     const ready = materials(values);
     const drawable = ready ?? standIn(values);
     if (ready) settled[values.view] = values;
-    if (drawable && !ready) schedules.keep(described = drawable.description);
+    if (drawable && !schedules.describe(values.schedule)) schedules.keep(described = drawable.description);
     view?.showChoices(values, described);
     if (drawable) view?.draw(drawable.values, drawable.description, drawable.tables);
 
@@ -215,7 +216,11 @@ export function mountWidget(container, opening, { supplier, scripts, place, link
     status.show(panel, {
       remarks: chartsLate ? [...remarks, text("charts_late")] : remarks,
       doing: offer?.doing() ?? (failure.waiting ? text("computing") : null),
-      trouble: outage ? explain({ problem: outage })() : failure.answer ? explain(failure.answer)() : null,
+      trouble: outage
+        ? explain({ problem: outage })()
+        : failure.answer
+        ? explain(failure.answer, view?.text)()
+        : null,
       outdated: !ready,
     });
     root.ariaBusy = String(Boolean(offer) || failure.waiting);
