@@ -166,7 +166,7 @@ def _pictures(figure: str, *names: str) -> str:
 
 _SCALE_TICKS = {float(n): f"{n}" for n in (4, 16, 64, 256, 1024)}
 # One halving below 2×2 stands for no scale at all.
-_SURVIVOR_TICKS = {1.0: "—"} | {float(n): f"{n}" for n in (2, 4, 8, 16, 32, 64, 128, 256, 512, 1024)}
+_SURVIVOR_TICKS = {1.0: "—"} | {float(2**halvings): f"{2**halvings}²" for halvings in range(1, 11)}
 _CREDIT = '<p class="footnote credit"></p>'
 
 RESOLUTION = View(

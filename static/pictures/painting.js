@@ -14,6 +14,19 @@ export const FINEST_PAINTED = 512;
 let noises;
 /** @type {Map<number, ImageData>} */
 const buffers = new Map();
+/** @type {WeakMap<Copies, number>} */
+const contrasts = new WeakMap();
+
+/**
+ * One for all the copies of a picture, so that equal noise looks equal.
+ * @param {Copies} copies
+ */
+function contrastOf(copies) {
+  const contrast = contrasts.get(copies) ??
+    Math.max(Math.sqrt(varianceAt(copies, FINEST_PAINTED)), LEAST_CONTRAST);
+  contrasts.set(copies, contrast);
+  return contrast;
+}
 
 /**
  * The side at which to paint a picture that is `width` device pixels wide on the screen.
@@ -37,7 +50,7 @@ export function paintMix(canvas, painted, copies, { side, unit }, { signal, nois
   noises ??= noiseCopies(FINEST_PAINTED);
   const image = buffers.get(painted) ?? new ImageData(painted, painted);
   buffers.set(painted, image);
-  const contrast = Math.max(unit && unit ** -0.5, LEAST_CONTRAST);
+  const contrast = contrastOf(copies);
   const a = contrast * signal * Math.sqrt(unit);
   const b = (contrast * noise * painted) / side;
   // The mean colour fades to grey with the signal.

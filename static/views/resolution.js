@@ -52,7 +52,7 @@ export function setUp(ui) {
         write(ui.find(`[data-picture=${name}] + span`), ui.text(`picture.${name}.caption`, values));
       }
     };
-    const labels = { small: square(base), large: square(side), shifted: ui.text("after_shift", { side }) };
+    const labels = { small: square(base), large: square(side), shifted: ui.text("after_shift") };
 
     function drawMoment() {
       const index = Math.round(state.t / ui.shell.fields.t.step);

@@ -14,9 +14,10 @@ const BEYOND = 1e3;
 export function drawDrowned({ plots: { scales: plot }, text }, level) {
   const { x, y } = plot.scales;
   plot.areas("drowned", [{ x: [x.start, x.end], y: [level, level], colour: "line", alpha: 0.35 }]);
+  // Clear of the arrowheads at the edges.
   plot.labels("sides", [
-    { text: text("scales.above"), colour: "muted", y: [level, y.end], corner: [1, 0] },
-    { text: text("scales.under"), colour: "muted", y: [y.start, level], corner: [0, 1] },
+    { text: text("scales.above"), colour: "muted", y: [level, y.end / 3], corner: [1, 0] },
+    { text: text("scales.under"), colour: "muted", y: [y.start * 3, level], corner: [0, 1] },
   ]);
 }
 
