@@ -1,6 +1,5 @@
 """The part of `inspect` that asks what training emphasises."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
@@ -13,10 +12,10 @@ from schedules.conversions import Array
 from schedules.emphasis import DRAWS, TARGETS, WEIGHTS, Choice, Emphasis, emphasis
 from schedules.experiments.denoiser import COMMON_RANGE
 from schedules.named import Knob
-from schedules.notation import shown
+from schedules.notation import percent, shown
 from schedules.source import Objective
 
-from ..charts.budget_table import budget_table
+from ..charts.budget_table import budget_table, share_text
 from ..charts.chart import Axis, Chart, Layer, power_of_ten
 from ..charts.shared import LOG_SNR_AXIS
 from ..page import markup as html
@@ -26,6 +25,7 @@ from ..protocol.notes import Note, note
 from ..protocol.packing import Numbers, numbers
 
 _ALONG = np.linspace(*COMMON_RANGE, 97)
+_PARTS = 1000
 _POWERS = range(-4, 5)
 _FOOT = 10.0 ** (_POWERS[0] - 5)
 """Stands for a density of 0: so far under the axis that no factor lifts it into sight."""
@@ -100,11 +100,12 @@ def _setting(chosen: Choice, families: dict[str, dict[str, Knob]]) -> Setting:
 
 
 def _shares(under: dict[float, float]) -> Shares:
-    percents = [math.floor(100 * share + 0.5 + 1e-9) for share in under.values()]
+    counts = {level: round(_PARTS * share) for level, share in under.items()}
+    percents = [percent(count, _PARTS) for count in counts.values()]
     regimes = [more - less for more, less in pairwise([100, *percents, 0])]
     return {
         "regimes": dict(zip(REGIMES, regimes, strict=True)),
-        "under": [(shown(level), str(percent)) for level, percent in zip(under, percents, strict=True)],
+        "under": [(shown(level), share_text(count, _PARTS)) for level, count in counts.items()],
     }
 
 

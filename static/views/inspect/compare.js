@@ -4,7 +4,7 @@ import { numbers } from "../../runtime/packing.js";
 
 const MOST_KEPT = 3;
 const MOST_MARKS = 30;
-const LONGEST_NAME = 24;
+const LONGEST_NAME = 28;
 /** Python brings an infinite σ in to here, and the axis leaves it out. */
 const FARTHEST_POWER = 6;
 /** @type {NonNullable<Line["dash"]>[]} */
@@ -82,7 +82,7 @@ export function attachComparison(ui) {
       flow && numbers(flow.calls_from)[splitIndex];
 
     drawSigmas(ui, state, rows, areFlows);
-    show(ui.find(".slider:has([data-field=split])"), rows.some(({ run }) => run?.flow));
+    show(ui.find(".slider:has([data-field=split])"), areFlows || Boolean(runs[0]?.flow));
     write(ui.find("[data-column=noisy]"), ui.text(areFlows ? "column.split" : "column.noisy", state));
     const names = namesOf(ui, state, rows, true);
     ui.find(".runs tbody").replaceChildren(...rows.map((row, i) => {
@@ -110,18 +110,16 @@ function namesOf({ text, shell }, { lang }, rows, inFull) {
   const differ = (/** @type {keyof Entry} */ key) => new Set(rows.map((row) => row[key])).size > 1;
   const names = rows.map(({ schedule, spacing, described, run }) => {
     const title = described?.title[lang] ?? schedule;
-    const fits = inFull || (title.length <= LONGEST_NAME && !differ("spacing"));
+    const name = inFull || title.length <= LONGEST_NAME ? title : described?.label[lang] ?? title;
     const known = shell.fields.spacing.options.includes(spacing);
     const grid = run?.grid ? text(`flow_grid.${run.grid}`) : known ? text(`spacing.${spacing}`) : spacing;
-    const withGrid = run?.grid || differ("spacing") || (inFull && spacing !== "own");
-    const withTitle = inFull || differ("schedule") || !withGrid;
-    return [withTitle && (fits ? title : described?.label[lang]), withGrid && grid].filter(Boolean).join(
-      " · ",
-    );
+    if (!inFull && !differ("schedule") && rows.length > 1) return grid;
+    return run?.grid || (spacing !== "own" && (inFull || differ("spacing"))) ? `${name} · ${grid}` : name;
   });
-  const areAlike = new Set(names).size < names.length ||
-    names.some((name) => !inFull && name.length > LONGEST_NAME + 6);
-  return areAlike ? names.map((name, i) => `${i + 1}. ${name}`) : names;
+  return names.map((
+    name,
+    i,
+  ) => (names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} #${i + 1}`));
 }
 
 /**
