@@ -71,7 +71,7 @@ def stop(mixture: Mixture, route: sampling.Route, steps: int) -> Stop:
         "outcomes": {sampler: _outcome(mixture, each, steps) for sampler, each in runs.items()},
         "gain": shown(round(first / second, 1 if first > second else 2)),
         "order": _order(mixture, first, second) if route.curve.name == EVEN_GRID else None,
-        "kernel": _kernel(mixture, route.step_from(kernel.START), runs["ddim"], runs["ddpm"]),
+        "kernel": _kernel(mixture, route, runs["ddim"], runs["ddpm"]),
     }
 
 
@@ -131,7 +131,12 @@ def _order(mixture: Mixture, first: float, second: float) -> Note:
     return note(heading, "order.floor" if second < 2 * floor else "order.too_long", "order.method")
 
 
-def _kernel(mixture: Mixture, end: float, ddim: sampling.Run, ddpm: sampling.Run) -> Kernel:
+def _kernel(mixture: Mixture, route: sampling.Route, ddim: sampling.Run, ddpm: sampling.Run) -> Kernel:
+    end = route.step_from(kernel.START)
+    noisiest, cleanest = route.curve.log_snr([1, 0])
+    step = (
+        "unreached" if not noisiest <= kernel.START <= cleanest else "whole" if end == np.inf else "meaning"
+    )
     found = kernel.reverse_kernel(mixture, end)
     shape = "split" if found.modes > 1 else "single" if found.mismatch > _GAUSSIAN_ENOUGH else "gaussian"
     fewer, more = sorted([ddim.stray, ddpm.stray])
@@ -144,7 +149,7 @@ def _kernel(mixture: Mixture, end: float, ddim: sampling.Run, ddpm: sampling.Run
         "mismatch": shown(100 * found.mismatch, 1 if found.mismatch >= 0.01 else 2),
         "note": note(
             f"kernel.{shape}",
-            "kernel.whole" if end == np.inf else "kernel.meaning",
+            f"kernel.{step}",
             f"kernel.{verdict}",
         ),
     }

@@ -67,6 +67,20 @@ def test_the_kernels_note_follows_its_shape_and_the_two_samplers(grid, steps, sh
     assert (said["heading"], said["body"][-1]) == (f"kernel.{shape}", f"kernel.{verdict}")
 
 
+@pytest.mark.parametrize(
+    ("schedule", "steps", "step"),
+    [
+        ("linear", 6, "whole"),
+        ("linear", 7, "meaning"),
+        ("log_snr=40-t", 7, "unreached"),
+        ("log_snr=-t", 7, "unreached"),
+    ],
+)
+def test_the_kernels_note_says_which_step_it_is(schedule, steps, step):
+    said = sampling.unusual(load(schedule), ring(), steps)["stops"]["stride"]["kernel"]["note"]
+    assert said["body"][0] == f"kernel.{step}"
+
+
 def test_a_huddle_on_the_data_is_not_passed_off_as_success():
     outcome = sampling.unusual(load("linear"), DATASETS["spiral"](), 1)["stops"]["stride"]["outcomes"]["ddim"]
     assert outcome["stray"] == 0
@@ -93,7 +107,7 @@ def test_a_fixed_list_says_that_the_count_is_its_own():
     assert set(series["needed"].values()) == {None}
 
 
-@pytest.mark.parametrize("table", [[0.5], [1.0, 1.0, 0.4, 0.4, 0.0], [0.9999, 0.999], [0.1, 0.01]])
+@pytest.mark.parametrize("table", [[0.5, 0.1], [1.0, 1.0, 0.4, 0.4, 0.0], [0.9999, 0.999], [0.1, 0.01]])
 def test_any_table_gives_plain_json(table):
     source = read(json.dumps(table).encode(), "table.json", kind="alphas-cumprod")
     for steps in (1, 7):

@@ -72,6 +72,7 @@ def test_a_config_opens_on_its_own_grid(visit_server):
     widget.open_tab("sampling")
     grid = widget("[data-field=grid]").first
     expect(grid.locator(":checked")).to_have_text("the file's own")
-    own = widget.number("error")
+    nodes = widget.layer("nodes", "nodes")["x"]
     grid.select_option("stride")
-    assert widget.number("error") != pytest.approx(own, rel=0.1)
+    assert nodes[-1] == 0.001  # Karras ends on the first training step
+    assert widget.layer("nodes", "nodes")["x"][-1] == 0.05
