@@ -21,6 +21,7 @@ from .charts.palette import THEMES
 from .page.assets import LANGUAGES
 from .views import VIEWS
 from .views.inspect_compare import OWN_GRID, SPLIT_STEP
+from .views.learned_descent import ITERATION_STEP
 from .views.snr import TIME_STEPS
 
 PARTS = tuple(dict.fromkeys(part for view in VIEWS.values() for part in view.parts))
@@ -70,7 +71,9 @@ class State(param.Parameterized):
     )
     shifted = param.Boolean(default=False, doc="shift the large picture's log-SNR")
 
-    iteration = param.Integer(default=0, bounds=(0, ITERATIONS), step=5, doc="the iteration of the descent")
+    iteration = param.Integer(
+        default=0, bounds=(0, ITERATIONS), step=ITERATION_STEP, doc="the iteration of the descent"
+    )
     pixels = param.Selector[int](
         objects=list(PIXELS), doc="repeat each coordinate over this many pixels a side"
     )

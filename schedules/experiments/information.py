@@ -14,6 +14,7 @@ from .denoiser import COMMON_RANGE, LOWEST_LOGIT, scales
 
 GRID = np.linspace(*COMMON_RANGE, 97)
 SPACING = float(np.ptp(GRID)) / (len(GRID) - 1)
+DECIDING_SHARE = 0.8
 
 _NO_LOSS = 1e-30  # stands for the zero that exact points reach, which has no logarithm
 
@@ -74,11 +75,17 @@ def gained(density: Array, log_snr: ArrayLike = GRID[-1]) -> Array:
     return np.asarray(np.interp(np.asarray(log_snr, dtype=float), GRID, running))
 
 
-def deciding_range(mixture: Mixture, share: float, pixels: int = 1) -> tuple[float, float]:
-    """The λ between which the middle `share` of the information about the component comes."""
+def inside_between(mixture: Mixture, low: float, high: float, pixels: int = 1) -> float:
+    """The nats about a point's place inside its component that come between two log-SNRs."""
+    before, after = np.log1p((pixels * mixture.spread) ** 2 * np.exp([low, high]))
+    return float(after - before)
+
+
+def deciding_range(mixture: Mixture, pixels: int = 1) -> tuple[float, float]:
+    """The λ between which the middle `DECIDING_SHARE` of the information about the component comes."""
     running = gained(information_parts(mixture).which, GRID)
     low, high = np.interp(
-        [(1 - share) / 2, (1 + share) / 2], running / running[-1], GRID - 2 * np.log(pixels)
+        [(1 - DECIDING_SHARE) / 2, (1 + DECIDING_SHARE) / 2], running / running[-1], GRID - 2 * np.log(pixels)
     )
     return float(low), float(high)
 

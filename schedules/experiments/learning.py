@@ -84,10 +84,10 @@ def optimum(mixture: Mixture, pixels: int = 1, knots: Array = KNOTS) -> Optimum:
     return Optimum(shares, float(_variance(first, second, shares)))
 
 
-def learn(mixture: Mixture, pixels: int = 1, knots: Array = KNOTS) -> Descent:
+def learn(mixture: Mixture, pixels: int = 1) -> Descent:
     """Adam (Kingma and Ba 2015) on the logits of the shares, from the lesson's linear schedule."""
-    first, second = _gap_moments(mixture, pixels, knots)
-    logits = np.log(np.diff(get("linear").time_of(knots)))
+    first, second = _gap_moments(mixture, pixels, KNOTS)
+    logits = np.log(np.diff(get("linear").time_of(KNOTS)))
     mean, square = np.zeros_like(logits), np.zeros_like(logits)
     history = [_softmax(logits)]
     for step in range(1, ITERATIONS + 1):

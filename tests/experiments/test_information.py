@@ -12,6 +12,7 @@ from schedules.experiments.information import (
     gained,
     information_density,
     information_parts,
+    inside_between,
     moments,
     step_density,
 )
@@ -35,6 +36,8 @@ def test_a_gaussian_has_closed_forms(gaussian: Mixture) -> None:
     parts, cuts = information_parts(gaussian), np.array([-2, 0.1, 9.2])
     assert_allclose(gained(parts.inside, cuts), np.log1p(gaussian.spread**2 * np.exp(cuts)), rtol=0.01)
     assert_allclose(parts.which, 0, atol=1e-6)
+    whole = np.trapezoid(moments(gaussian, pixels=4).loss, GRID)
+    assert inside_between(gaussian, GRID[0], GRID[-1], pixels=4) == pytest.approx(whole, rel=1e-3)
 
 
 @pytest.mark.parametrize("pixels", [2, 3, 16])
@@ -79,10 +82,10 @@ def test_which_of_n_clusters_is_worth_ln_n_whatever_their_spread(make, clusters)
 
 
 def test_the_deciding_range_holds_the_middle_of_ln_8_and_moves_with_the_pixels():
-    low, high = deciding_range(exact(), 0.8)
+    low, high = deciding_range(exact())
     held = [mutual_information(exact(), end) / np.log(8) for end in (low, high)]
     assert_allclose(held, [0.1, 0.9], atol=2e-3)
-    assert_allclose(deciding_range(exact(), 0.8, pixels=4), np.array([low, high]) - np.log(16))
+    assert_allclose(deciding_range(exact(), pixels=4), np.array([low, high]) - np.log(16))
 
 
 def test_rare_errors_leave_the_curve_smooth() -> None:

@@ -49,16 +49,15 @@ def test_the_rings_least_variance() -> None:
 
 
 @pytest.mark.parametrize("dataset", DATASETS)
-@pytest.mark.parametrize("name", ["linear", "stable-diffusion"])
-def test_the_descent_converges_from_linear(dataset, name):
-    data, knots = DATASETS[dataset](), knots_of(get(name))
+def test_the_descent_converges_from_linear(dataset):
+    data = DATASETS[dataset]()
     for pixels in PIXELS:
-        descent = learn(data, pixels, knots)
-        assert 1 <= descent.variance[-1] / optimum(data, pixels, knots).variance < 1 + TOLERANCE
+        descent = learn(data, pixels)
+        assert 1 <= descent.variance[-1] / optimum(data, pixels).variance < 1 + TOLERANCE
         assert (np.diff(descent.variance) <= TOLERANCE * descent.variance[1:]).all()
-        assert_allclose(descent.shares[0], shares_of(get("linear"), knots))
+        assert_allclose(descent.shares[0], shares("linear"))
         assert_allclose(times(descent.shares)[:, -1], 1)
-        assert_allclose(descent.variance[40], estimate(data, descent.shares[40], pixels, knots)[1])
+        assert_allclose(descent.variance[40], estimate(data, descent.shares[40], pixels)[1])
 
 
 @pytest.mark.parametrize(("pixels", "variances"), [(1, (65, 32, 22)), (4, (35, 28, 58)), (16, (43, 95, 795))])
