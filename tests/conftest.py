@@ -82,11 +82,42 @@ def start_server():
 
 
 @pytest.fixture(scope="session")
-def exported(tmp_path_factory):
+def export_once(tmp_path_factory):
     @functools.cache
-    def exported(view):
-        path = tmp_path_factory.mktemp("export") / f"{view}.html"
-        subprocess.run([COMMAND, "export", path, "--view", view], check=True, stdout=subprocess.DEVNULL)
+    def export_once(name, *options):
+        path = tmp_path_factory.mktemp("export") / name
+        subprocess.run([COMMAND, "export", path, *options], check=True, stdout=subprocess.DEVNULL)
         return path
 
-    return exported
+    return export_once
+
+
+@pytest.fixture(scope="session")
+def exported(export_once):
+    return lambda view: export_once(f"{view}.html", "--view", view)
+
+
+@pytest.fixture(scope="session")
+def bundle(export_once):
+    """The folder that `export --bundle` writes."""
+    return export_once("widgets", "--bundle")
+
+
+@pytest.fixture
+def patched_server(start_server, tmp_path):
+    """Starts `serve`, with this code run first in it and in each of its workers."""
+
+    def patched_server(patch):
+        script = tmp_path / "patched.py"
+        script.write_text(f"from schedules.app.commands import cli\n{patch}\nif __name__ == '__main__': cli.main()")
+        return start_server(sys.executable, script, "serve", "--port", "0")
+
+    return patched_server
+
+
+@pytest.fixture
+def panel_serve(start_server):
+    def panel_serve(app, *options):
+        return start_server(sys.executable, "-m", "panel", "serve", app, "--address", "127.0.0.1", "--port", "0", *options)
+
+    return panel_serve

@@ -52,7 +52,9 @@ _SCRIPT = f"""const {{ host, ...views }} = {program("panel", tuple(VIEWS))};
 export const render = (context) => host.start(views, context);"""
 
 
-class NoiseWidget(MessagingComponent, script=_SCRIPT):
+class NoiseWidget(MessagingComponent):
+    script = _SCRIPT
+
     opening = param.String()
     latest = param.Dict(default={}, doc="the state for a page that opens now; open ones hear of changes")
 

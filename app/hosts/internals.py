@@ -1,7 +1,7 @@
 """All that this package knows of Bokeh's and Panel's unpublished names. A test checks that they exist."""
 
 import gc
-from typing import Any
+from typing import Any, ClassVar
 
 from bokeh.server.tornado import BokehTornado
 from bokeh.server.views.auth_request_handler import AuthRequestHandler
@@ -12,9 +12,11 @@ from tornado.web import RequestHandler, authenticated
 class MessagingComponent(JSComponent):
     """A component that exchanges messages with each page that shows it."""
 
-    def __init_subclass__(cls, script: str, **options: Any) -> None:
-        cls._esm = script
-        super().__init_subclass__(**options)
+    script: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        cls._esm = cls.script
+        super().__init_subclass__()
 
     def receive(self, message: Any) -> None:
         raise NotImplementedError

@@ -42,7 +42,7 @@ class Library:
 
     async def warm_up(self) -> None:
         """Builds what the first visitor needs, and every layout, which no worker does."""
-        await asyncio.gather(self.home("embed/"), self.bokeh(), self.embed(next(iter(VIEWS))))
+        await asyncio.gather(self.home("embed/"), self.bokeh())
         await self._answers(key for view in VIEWS for key in _edition(view).keys(0)[-1:])
 
     def home(self, base: str) -> Awaitable[Packed]:

@@ -1,87 +1,159 @@
 import re
-import sys
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from schedules import NAMED, get
+from schedules.notation import shown
+from tests.browser.widget import PHONE, value_of
+
 OPENING = {"alpha_bar": "0.0784", "signal": "0.28", "noise": "0.96", "snr": "0.085", "crossing": "0.259"}
-# The least and the greatest distance from the centre of the pixels that the cloud has painted.
-CLOUD = """(box) => {
-  const view = [...Bokeh.index].find((each) => each.el.parentNode === box);
-  const { canvas } = view.canvas_view.overlays;
-  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+# The least and the greatest distance from the centre of the pixels that a cloud has painted.
+RADII = """(canvas) => {
+  const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
   const radii = [];
   for (let p = 0; p < data.length / 4; p++) {
-    const [x, y] = [p % canvas.width, Math.floor(p / canvas.width)].map((v) => v / devicePixelRatio);
-    if (data[4 * p + 3]) radii.push(Math.hypot(view.frame.x_scale.invert(x), view.frame.y_scale.invert(y)));
+    if (data[4 * p + 3]) radii.push(Math.hypot(...[p % width, p / width].map((at) => 7 * at / width - 3.5)));
   }
   return [Math.min(...radii), Math.max(...radii)];
 }"""
 
 
+@pytest.fixture
+def snr(visit_file):
+    return lambda query="", **options: visit_file("snr", query, **options)
+
+
 def test_it_opens_as_the_lesson_does(visit):
     widget = visit()
-    widget.shows(**OPENING)
+    widget.shows(**OPENING, log_snr="−2.46")
+    expect(widget(".formula")).to_have_text("x = 0.28·x₀ + 0.96·ε")
     expect(widget("[data-regime=faint]")).to_contain_text("Шум преобладает")
-    expect(widget("[data-regime]")).to_contain_text("в 12 раз.")
+    expect(widget("[data-regime]")).to_contain_text("в 11.8 раза.")
     expect(widget.page.get_by_role("radio")).to_have_count(3)
     expect(widget.page.get_by_role("slider", name="время t")).to_have_value("0.5")
+    assert {"линейное", "косинусное", "квадратичное", "почти чистый шум"} <= set(widget.labels("snr"))
 
 
-def test_panel_serve_shows_it_too(start_server, page, widget_at):
-    process = start_server(
-        sys.executable, "-m", "panel", "serve", "app", "--port", "0", "--address", "127.0.0.1"
-    )
-    widget = widget_at(page, f"{process.url}?schedule=cosine&s=a?b&a=²")
-    widget.shows(alpha_bar="0.4938")
-    widget.open_tab("budget")
-
-
-def test_both_ends(visit):
-    widget = visit("t=0")
-    widget.shows(alpha_bar="1", signal="1", noise="0", snr="∞")
-    assert widget.layer("snr", "beyond")["text"] == ["выше шкалы: ∞"]
+def test_both_ends(snr):
+    widget = snr("t=0")
+    widget.shows(alpha_bar="1", signal="1", noise="0", snr="∞", log_snr="∞")
+    assert widget.layer("snr", "marker")["marker"] == ["triangle"]
     widget.page.get_by_role("slider").press("ArrowRight")
     widget.shows(alpha_bar="0.9999", signal="0.9999")
     widget.page.get_by_role("slider").press("End")
-    widget.shows(alpha_bar="4.04e-5", signal="6.35e-3", noise="0.99998", snr="4.04e-5")
-    assert widget.layer("snr", "beyond")["text"] == []
+    widget.shows(alpha_bar="4.04·10⁻⁵", signal="6.35·10⁻³", noise="0.99998", snr="4.04·10⁻⁵")
     widget.choose("cosine")
-    widget.shows(alpha_bar="2.43e-9")
+    widget.shows(alpha_bar="2.43·10⁻⁹", noise="0.999999999")
     assert widget.layer("snr", "marker")["marker"] == ["inverted_triangle"]
     widget.choose("quadratic")
-    widget.shows(alpha_bar="0", noise="1", snr="0", crossing="0.707")
+    widget.shows(alpha_bar="0", noise="1", snr="0", log_snr="−∞", crossing="0.707")
     expect(widget("[data-regime=pure]")).to_contain_text("Сигнала не осталось")
 
 
+@pytest.mark.parametrize(
+    ("query", "says"),
+    [
+        ("schedule=sigmoid", "Signal and noise have equal power."),
+        ("t=0.24", "the detail is under the noise"),
+        ("t=0.7", "On this two-dimensional data"),
+        ("t=1&schedule=cosine", "4.12·10⁸ times"),
+        ("t=0.003&schedule=quadratic", "111000 times"),  # as in the readout: 1/t² − 1
+    ],
+)
+def test_the_note_says_only_what_the_numbers_do(snr, query, says):
+    expect(snr(f"{query}&lang=en")("[data-note]")).to_contain_text(says)
+
+
+def test_the_chart_also_shows_alpha_bar_and_beta(snr):
+    widget = snr("schedule=quadratic&t=0.6&chart=alpha_bar")
+    assert widget.layer("alpha_bar", "marker")["y"] == pytest.approx([0.64], abs=2e-3)
+    widget.choose("ddpm")
+    widget("[data-field=chart]").select_option("beta")
+    assert 10 ** widget.layer("beta", "marker")["y"][0] == pytest.approx(1e-4 + 0.0199 * 599 / 999, rel=0.01)
+    expect(widget("[data-plot=alpha_bar]")).to_be_hidden()
+
+
+def test_a_sweep_of_the_slider_shows_what_python_computes(snr):
+    widget = snr()
+    widget.page.wait_for_load_state()
+    sweep = """(slider, times) => times.map((t) => {
+      slider.value = t;
+      slider.dispatchEvent(new Event("input", { bubbles: true }));
+      return [...slider.form.querySelectorAll("[data-readout]")].map((each) => each.textContent);
+    })"""
+    times = np.r_[0:10, 10:990:23, 990:1001] / 1000
+    for name in NAMED:
+        widget.choose(name)
+        widget.settle()
+        schedule = get(name)
+        for t, row in zip(times, widget("[type=range]").evaluate(sweep, times.tolist()), strict=True):
+            others = (schedule.signal, schedule.noise, schedule.snr)
+            assert row[:4] == [shown(schedule.alpha_bar(t), 4), *(shown(each(t)) for each in others)]
+            assert value_of(row[5]) == pytest.approx(schedule.log_snr(t), abs=0.0051)
+
+
 @pytest.mark.parametrize("scale", [1, 2])
-def test_the_painted_cloud_goes_from_a_ring_to_noise(visit_file, scale):
-    widget = visit_file("t=0", device_scale_factor=scale)
-    nearest, farthest = widget("[data-plot=data]").evaluate(CLOUD)
+def test_the_painted_cloud_goes_from_a_ring_to_noise_over_the_clean_data(snr, scale):
+    widget = snr("t=0", device_scale_factor=scale)
+    nearest, farthest = widget("[data-dots=noisy]").evaluate(RADII)
     assert 0.95 < nearest < 1.41 < farthest < 1.9  # radius √2, σ = 0.1
     widget.slide("t", 1)
-    widget.frame()
-    nearest, farthest = widget("[data-plot=data]").evaluate(CLOUD)
+    nearest, farthest = widget("[data-dots=noisy]").evaluate(RADII)
     assert nearest < 0.1 < 3 < farthest
+    assert widget("[data-dots=clean]").evaluate(RADII)[0] > 0.9
 
 
-def test_clicking_and_dragging_the_chart_sets_t_after_a_resize(visit_file):
-    widget = visit_file("schedule=quadratic")
+def test_the_chart_sets_t_after_a_resize_and_the_arrow_keys_go_on(snr):
+    widget = snr("schedule=quadratic")
     widget.page.set_viewport_size({"width": 800, "height": 700})
-    widget.page.wait_for_timeout(200)
-    box, mouse = widget("[data-plot=snr]").bounding_box(), widget.page.mouse
-    left, width = box["x"] + 40, box["width"] - 48
-    mouse.move(left + width / 4, box["y"] + 90)
-    mouse.down()
+    widget.settle()
+    x, y = widget.place_of("snr", 0.25, -6)
+    widget.page.mouse.click(x, y)
     widget.frame()
-    assert float(widget("[type=range]").input_value()) == pytest.approx(0.25, abs=0.004)
-    mouse.move(left + 2 * width, box["y"] + 90)
-    mouse.up()
+    clicked = float(widget("[type=range]").input_value())
+    assert clicked == pytest.approx(0.25, abs=0.004)
+    widget.page.keyboard.press("ArrowRight")
+    expect(widget("[type=range]")).to_have_value(f"{clicked + 0.001:g}")
+    widget.page.mouse.down()
+    widget.page.mouse.move(x + 1000, y)
+    widget.page.mouse.up()
     widget.shows(alpha_bar="0")
 
 
-def test_play_runs_pauses_and_stops_at_the_end(visit_file):
-    widget = visit_file("t=0.1")
+@pytest.mark.parametrize("target", ["[data-plot=snr]", "[type=range]"])
+def test_a_finger_drags_sideways_and_only_scrolls_upwards(snr, target):
+    widget = snr(**PHONE | {"viewport": {"width": 360, "height": 560}})
+    touch = widget.page.context.new_cdp_session(widget.page)
+
+    def swipe(right, up):
+        box = widget(target).bounding_box()
+        for kind, share in [("touchStart", 0), *(("touchMove", i / 8) for i in range(1, 9))]:
+            x = box["x"] + (0.2 + share * right) * box["width"]
+            point = {"x": x, "y": box["y"] + 15 - share * up}
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+            widget.frame()
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        widget.frame()
+
+    swipe(0.7, 0)
+    assert float(widget("[type=range]").input_value()) > 0.85
+    widget.slide("t", 0.5)
+    swipe(0.01, 120)
+    assert widget.page.evaluate("scrollY") > 50
+    widget.shows(alpha_bar="0.0784")
+    expect(widget("[type=range]")).to_have_value("0.5")
+
+
+def test_a_tap_on_the_slider_moves_it(snr):
+    widget = snr(**PHONE)
+    widget("[type=range]").tap(position={"x": 3, "y": 15})
+    widget.shows(alpha_bar="1")
+
+
+def test_play_runs_pauses_and_stops_at_the_end(snr):
+    widget = snr("t=0.1")
     button, slider = widget(".play"), widget("[type=range]")
     button.click()
     expect(slider).not_to_have_value("0.1")
@@ -96,36 +168,16 @@ def test_play_runs_pauses_and_stops_at_the_end(visit_file):
     expect(button).to_have_attribute("aria-pressed", "false")
 
 
-def test_with_reduced_motion_play_moves_in_tenths(visit_file):
-    widget = visit_file("t=0", reduced_motion="reduce")
+def test_with_reduced_motion_play_moves_in_tenths(snr):
+    widget = snr("t=0", reduced_motion="reduce")
     widget(".play").click()
     expect(widget("[type=range]")).not_to_have_value("0")
     assert re.fullmatch(r"0\.\d|1", widget("[type=range]").input_value())
 
 
-def test_the_address_holds_the_state_without_filling_the_history(visit, widget_at, new_page):
-    widget = visit("utm=kept")
-    entries = widget.page.evaluate("history.length")
-    widget.choose("cosine")
-    widget.slide("t", 0.9)
-    expect(widget.page).to_have_url(re.compile(r"\?utm=kept&schedule=cosine&t=0\.9$"))
-    assert widget.page.evaluate("history.length") == entries
-    widget_at(new_page(), widget.page.url).shows(alpha_bar="0.0241")
-
-
-def test_a_bad_parameter_falls_back_alone(visit):
-    widget = visit("schedule=<img src=x>&t=0,25&theme=sepia&lang=EN&steps=1e9")
-    widget.shows(alpha_bar="0.5231")
-    expect(widget.page.get_by_role("status")).to_contain_text("could not be used: schedule, theme, steps")
-
-
-def test_language_and_theme_follow_the_browser_unless_pinned(visit):
-    widget = visit(locale="en-GB", color_scheme="dark")
-    expect(widget("[data-regime]")).to_contain_text("Noise dominates")
-    expect(widget.page.locator("html")).to_have_attribute("lang", "en")
-    assert widget.layer("snr", "marker")["colour"] == ["#7aa7ff"]
-    widget.page.get_by_role("button", name="dark theme").click()
-    widget.page.get_by_role("combobox", name="language").select_option("ru")
-    expect(widget("[data-regime]")).to_contain_text("Шум преобладает")
-    expect(widget.page.locator(".ns")).to_have_css("background-color", "rgb(255, 255, 255)")
-    assert widget.layer("snr", "marker")["colour"] == ["#1f5fe8"]
+def test_the_tab_key_stops_at_controls_only(snr):
+    page, stops = snr().page, []
+    for _ in range(8):
+        page.keyboard.press("Tab")
+        stops.append(page.evaluate("document.activeElement.type ?? document.activeElement.localName"))
+    assert stops == ["radio", "select-one", "select-one", "summary", "select-one", "summary", "button", "range"]

@@ -8,7 +8,7 @@ HALL = {"viewport": {"width": 1920, "height": 1080}}
 
 _SETTLED = """async (root) => {
   const frames = () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-  const busy = () => root.ariaBusy !== "false" || [...root.querySelectorAll("section:not([hidden]) .plot")]
+  const busy = () => root.ariaBusy !== "false" || [...root.querySelectorAll("section:not([hidden], .stale) .plot")]
     .some((plot) => plot.checkVisibility() && !("drawn" in plot.dataset));
   const deadline = performance.now() + 60_000;
   do {
@@ -81,6 +81,29 @@ class Widget:
         script = f"(box, name) => {BOKEH_VIEW}.model.document.get_model_by_name(name).data"
         return self(f"[data-plot={plot}]").evaluate(script, name)
 
+    def place_of(self, plot, x, y):
+        """Where on the page Bokeh draws a point."""
+        script = f"""(box, [x, y]) => {{
+          const [{{ frame }}, {{ left, top }}] = [{BOKEH_VIEW}, box.getBoundingClientRect()];
+          return [left + frame.x_scale.compute(x), top + frame.y_scale.compute(y)];
+        }}"""
+        return self(f"[data-plot={plot}]").evaluate(script, [x, y])
+
     def labels(self, plot):
         self.settle()
         return self(f"[data-plot={plot}] > svg text").all_text_contents()
+
+
+def census(page):
+    """What a page holds once its garbage is gone."""
+    devtools = page.context.new_cdp_session(page)
+    for _ in range(2):
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        devtools.send("HeapProfiler.collectGarbage")
+    counters = devtools.send("Memory.getDOMCounters")
+    return {
+        "nodes": counters["nodes"],
+        "listeners": counters["jsEventListeners"],
+        "heap": devtools.send("Runtime.getHeapUsage")["usedSize"],
+        "documents": page.evaluate("window.Bokeh?.documents.length"),
+    }

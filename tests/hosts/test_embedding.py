@@ -1,11 +1,11 @@
-import shutil
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
 
-from schedules.app.assets import read
-from schedules.app.file_host import POLICY
+from schedules.app.hosts.documents import POLICY
+from schedules.app.page.assets import static_text
 
 ROOT = Path(__file__).parents[2]
 SITE = "http://localhost:1/"  # every request to it is answered by the test
@@ -13,7 +13,7 @@ FRAME = (
     '<iframe src="widget.html" sandbox="allow-scripts" data-noise-schedules {}'
     ' width="100%" height="720" style="border:0"></iframe>'
 )
-SNIPPET = f"<script>{read('embed.js')}</script>"
+SNIPPET = f"<script>{static_text('embed.js')}</script>"
 LINK = '<a href="widget.html?schedule=cosine&t=0.9">see cosine</a>'
 
 
@@ -21,14 +21,14 @@ LINK = '<a href="widget.html?schedule=cosine&t=0.9">see cosine</a>'
 def course(page, exported):
     """Opens a page with this body beside widget.html, and returns its frames."""
 
-    def course(body):
-        html = f'<!doctype html><link rel="icon" href="data:,"><body>{body}'
-        page.route(SITE, lambda route: route.fulfill(body=html, content_type="text/html"))
+    def course(body, head=""):
+        html = f'<!doctype html><link rel="icon" href="data:,">{head}<body>{body}'
+        page.route(SITE, lambda route: route.fulfill(body=html, content_type="text/html; charset=utf-8"))
         page.goto(SITE, wait_until="domcontentloaded")
         return [frame.content_frame for frame in page.locator("iframe").all()]
 
     headers = {"Content-Security-Policy": POLICY}
-    page.route(f"{SITE}widget.html*", lambda route: route.fulfill(path=exported("snr"), headers=headers))
+    page.route(f"{SITE}*.html*", lambda route: route.fulfill(path=exported("snr"), headers=headers))
     return course
 
 
@@ -44,16 +44,6 @@ def expect_fitted(page):
         "() => innerHeight === Math.ceil(document.querySelector('.ns').getBoundingClientRect().height)"
     )
     return page.locator("iframe").bounding_box()["height"]
-
-
-def test_the_example_page_works_from_the_disk(page, exported, tmp_path):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    shutil.copytree(ROOT / "static", tmp_path / "static")
-    shutil.copy(exported("snr"), tmp_path / "examples/widget.html")
-    page.goto((tmp_path / "examples/course.html").as_uri())
-    page.get_by_role("link", name="cosine at t = 0.9").press("Enter")
-    expect_state(page.frame_locator("iframe"), "cosine", "0.9")
-    assert page.url.endswith("course.html")
 
 
 def test_the_documented_policy_is_the_pages_own():
@@ -87,7 +77,7 @@ def test_a_snippet_that_comes_late_and_twice_works_once(page, course):
         "() => { window.states = 0; addEventListener('message', ({ data }) => states += !!data.state) }"
     )
     for _ in range(2):
-        page.add_script_tag(content=read("embed.js"))
+        page.add_script_tag(content=static_text("embed.js"))
     expect_fitted(page)
     page.get_by_role("link").click()
     expect_state(frame, "cosine", "0.9")
@@ -138,3 +128,46 @@ def test_without_the_snippet_a_link_can_target_the_frame(page, course):
     page.get_by_role("link").click()
     expect_state(frame, "cosine", "0.9")
     assert frame.locator("html").evaluate("html => html.scrollWidth <= html.clientWidth")
+
+
+def test_the_theme_follows_a_swapped_sheet_and_a_checked_box(page, course):
+    head = "<style id=sheet></style><style>body:has(:checked) { color: #eee }</style>"
+    [frame] = course(f"<input type=checkbox>{FRAME.format('')}{SNIPPET}", head)
+    expect_state(frame, "linear", "0.5")
+    for change, theme in [
+        ("sheet.textContent = 'body { color: white }'", "dark"),
+        ("sheet.remove()", "light"),
+        ("document.querySelector('input').checked = true", "dark"),
+    ]:
+        page.evaluate(f"() => {{ {change} }}")
+        expect(frame.locator(".ns")).to_have_css("color-scheme", theme)
+
+
+def test_a_link_to_an_oddly_named_file_far_below_brings_its_frame_into_view(page, course):
+    name = "урок 3 (шум).html"
+    frame = FRAME.format("").replace("widget.html", quote(name))
+    link = LINK.replace("widget.html", name)
+    [frame] = course(f"{frame}<p style='height:3000px'></p>{link}{SNIPPET}", '<meta charset="utf-8">')
+    page.get_by_role("link").click()
+    expect_state(frame, "cosine", "0.9")
+    expect(page.locator("iframe")).to_be_in_viewport(ratio=0.5)
+    assert page.url == SITE
+
+
+def test_a_border_box_frame_fits_too_and_takes_the_widgets_title(page, course):
+    head = "<style>iframe { box-sizing: border-box; border: 7px solid !important; padding: 5px }</style>"
+    [frame] = course(FRAME.format('title="Расписания шума / Noise schedules"') + SNIPPET, head)
+    expect_state(frame, "linear", "0.5")
+    expect_fitted(page)
+    expect(page.locator("iframe")).to_have_attribute("title", "Расписания шума: Сигнал")
+
+
+def test_the_first_snippet_still_works_and_a_link_can_be_copied(page, course):
+    first = Path(__file__).with_name("snippet_v1.html").read_text("utf-8")
+    [frame] = course(LINK + first, "<style>body { color: white }</style>")
+    page.get_by_role("link").click()
+    expect_state(frame, "cosine", "0.9")
+    expect_fitted(page)
+    expect(frame.locator(".ns")).to_have_css("color-scheme", "dark")
+    frame.get_by_role("button", name="скопировать ссылку").click()
+    expect(frame.get_by_role("textbox")).to_have_value(f"{SITE}widget.html?schedule=cosine&t=0.9")

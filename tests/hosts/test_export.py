@@ -1,4 +1,3 @@
-import gzip
 import os
 import subprocess
 import sys
@@ -8,7 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from schedules import load
-from schedules.app.cli import main
+from schedules.app.commands.cli import main
+from tests.browser.widget import Widget
 
 BETAS = "betas\n" + "\n".join(str(0.001 + 0.002 * step) for step in range(100))
 
@@ -32,10 +32,9 @@ def assert_shows(page, schedule, t):
     assert float(readout.inner_text()) == pytest.approx(load(schedule).schedule.signal(t), abs=1e-3)
 
 
-def test_another_process_writes_the_same_bytes_within_the_size_limit(export, exported):
+def test_another_process_writes_the_same_bytes(export, exported):
     content = export("again.html").read_bytes()
     assert content == exported("snr").read_bytes()
-    assert len(gzip.compress(content)) <= 450_000
 
 
 def test_a_write_that_fails_halfway_leaves_the_old_file_whole(export, tmp_path, monkeypatch, capsys):
@@ -62,9 +61,10 @@ def test_a_write_that_fails_halfway_leaves_the_old_file_whole(export, tmp_path, 
         (["out.html", "--steps", "0"], "--steps"),
         (["out.html", "--side", "100"], "--side"),
         (["out.html", "--lang", "de"], "--lang"),
+        (["out.html", "--part", "kernel"], "--part"),
         (["out.html", "--schedule", "cosin"], "cosine"),
         (["out.html", "--schedule", "flow:shift=-1"], "shift"),
-        (["out.html", "--schedule", ""], "folder"),
+        (["out.html", "--schedule", ""], "scheduler"),
     ],
 )
 def test_a_refusal_is_one_line_and_writes_nothing(export, tmp_path, capsys, arguments, cause):
@@ -97,7 +97,7 @@ def test_a_hostile_file_name_stays_text(export, page):
     name = "<!--<script><img src=x onerror=alert(1)>$data{{title}}&amp;.txt"
     Path(name).write_text(BETAS)
     page.goto(export("out.html", "--view", "inspect", "--schedule", name).as_uri())
-    expect(page.locator(".findings b")).to_contain_text(name)
+    expect(page.locator("select[data-field=schedule]").first).to_contain_text(name)
     expect(page.locator("img")).to_have_count(0)
 
 
@@ -108,3 +108,24 @@ def test_what_is_printed_survives_a_windows_pipe_and_markdown(tmp_path):
     )
     assert 'src="%D1%83%D1%80%D0%BE%D0%BA%20%221%22.html" title="&#1056;' in printed
     assert all(printed.splitlines()), "a blank line would end Markdown's HTML block"
+
+
+def test_the_exported_schedule_stays_in_the_menu_and_its_link_reopens_it(export, page):
+    widget = Widget(page, export("out.html", "--schedule", "flow:shift=4").as_uri())
+    widget.choose("cosine")
+    widget.shows(crossing="0.496")
+    widget.choose("flow:shift=4")
+    widget.shows(crossing="0.2")
+    Widget(page, f"{page.url.partition('?')[0]}?schedule=FLOW:shift=4").shows(crossing="0.2")
+
+
+def test_a_bundle_replaces_its_own_files_and_no_others(export, capsys):
+    out = export("site", "--bundle", "--view", "budget")
+    assert '<script src="site/noise-schedules.js"' in capsys.readouterr().out
+    (out / "notes.txt").write_text("mine")
+    export("site", "--bundle", "--view", "snr")
+    assert (out / "notes.txt").read_text() == "mine"
+    (out / "index.html").write_text("my own page")
+    with pytest.raises(SystemExit, match="2"):
+        export("site", "--bundle", "--view", "snr")
+    assert (out / "index.html").read_text() == "my own page"

@@ -18,7 +18,7 @@ def wheel(tmp_path_factory):
     """Built from a copy, as setuptools litters its source. Only setuptools itself is downloaded."""
     source = tmp_path_factory.mktemp("source")
     for folder in PACKAGES:
-        shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns(".*", "__pycache__"))
+        shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns(".*", "__pycache__", "*.d.ts"))
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
     subprocess.run(
@@ -39,7 +39,7 @@ def test_the_wheel_holds_every_file_under_one_top_level_name(wheel):
     }
 
 
-def test_export_and_serve_work_from_the_wheel_in_an_empty_folder(
+def test_the_wheel_exports_and_serves_in_an_empty_folder_and_imports_in_the_checkout(
     wheel, tmp_path, monkeypatch, start_server, page
 ):
     monkeypatch.chdir(tmp_path)
@@ -50,6 +50,9 @@ def test_export_and_serve_work_from_the_wheel_in_an_empty_folder(
     # Lends the dependencies. The editable install stays out, as .pth files in a lent folder are not read.
     [packages] = tmp_path.glob("env/lib/*/site-packages")
     (packages / "lent.pth").write_text(sysconfig.get_path("purelib"))
+
+    code = "from schedules.app.explorer import Explorer; print(Explorer(t=0).state.alpha_bar)"
+    assert subprocess.check_output([scripts / "python", "-c", code], cwd=ROOT, text=True) == "1.0\n"
 
     subprocess.run([scripts / "noise-schedules", "export", "widget.html"], check=True)
     server = start_server(scripts / "noise-schedules", "serve", "--port", "0")
