@@ -18,6 +18,8 @@ _SPACE_WAVES = (2, 4)
 _LEVEL_WAVES = (1 / 8, 1 / 4, 1 / 2)
 _FURTHEST_LEVEL = 12.0
 """The network cannot tell apart the log-SNRs beyond ±this, which is within its slowest wave's half period."""
+_LARGEST_PRODUCT = 64**3
+"""Past so many multiplications OpenBLAS starts threads, which on a busy machine are many times slower."""
 
 WIDTHS = (2 + 2 * (2 * len(_SPACE_WAVES) + len(_LEVEL_WAVES)), 64, 64, 64, 2)
 SIZE = sum((inputs + 1) * outputs for inputs, outputs in pairwise(WIDTHS))
@@ -63,10 +65,10 @@ def gradient(weights: Floats, x: Floats, levels: Levels, noise: Floats) -> Float
     slope = np.empty_like(weights)
     layers, slopes = _layers(weights), _layers(slope)
     for depth in reversed(range(len(layers))):
-        slopes[depth].matrix[:] = delta @ inputs[depth].T
+        slopes[depth].matrix[:] = _product(delta, inputs[depth].T)
         slopes[depth].bias[:] = delta.sum(axis=1, keepdims=True)
         if depth:
-            delta = layers[depth].matrix.T @ delta
+            delta = _product(layers[depth].matrix.T, delta)
             delta *= inputs[depth] > 0
     return slope
 
@@ -89,7 +91,16 @@ def _activations(weights: Floats, x: Floats, levels: Levels) -> list[Floats]:
     values = [np.concatenate([x, np.sin(phases), np.cos(phases)])]
     *hidden, last = _layers(weights)
     for matrix, bias in hidden:
-        output = matrix @ values[-1]
+        output = _product(matrix, values[-1])
         output += bias
         values.append(np.maximum(output, 0, out=output))
-    return [*values, last.matrix @ values[-1] + last.bias]
+    return [*values, _product(last.matrix, values[-1]) + last.bias]
+
+
+def _product(a: Floats, b: Floats) -> Floats:
+    """a @ b, a few columns at a time."""
+    result = np.empty_like(a, shape=(len(a), b.shape[1]), order="C")
+    width = max(_LARGEST_PRODUCT // a.size, 1)
+    for start in range(0, b.shape[1], width):
+        np.matmul(a, b[:, start : start + width], out=result[:, start : start + width])
+    return result
