@@ -14,7 +14,7 @@ from schedules.experiments import contest
 from schedules.experiments.contest import Figure
 from schedules.experiments.denoiser import denoise
 from schedules.experiments.samplers import stray_share, strays
-from schedules.experiments.training import PROBES, SAMPLES, generate, train
+from schedules.experiments.training import FINAL_SAMPLES, PROBES, SAMPLES, generate, train
 from schedules.notation import shown
 
 from ..charts.chart import Axis, Chart, Layer, powers
@@ -71,21 +71,21 @@ class Target(TypedDict):
 def run(schedule: Source, dataset: Mixture) -> Run:
     curve = schedule.schedule
     snapshots = list(train(dataset, curve))
-    x, y = np.clip([each.samples for each in snapshots], -_REACH, _REACH).T
-    missed = np.array([strays(dataset, each.samples) for each in snapshots])
+    x, y = np.clip([each.samples[:SAMPLES] for each in snapshots], -_REACH, _REACH).T
+    missed = [strays(dataset, each.samples) for each in snapshots]
     errors = {regime: contest.mean_error(snapshots[-1].error, regime) for regime in ("signal", "pure")}
     return {
         "frames": [
             {
                 "iteration": each.iteration,
-                "stray": _amount(contest.sampled(share), _samples_text(share)),
+                "stray": _amount(share, _samples_text(share.value)),
                 "error": rounded(each.error),
             }
-            for each, share in zip(snapshots, missed.mean(axis=1).tolist(), strict=True)
+            for each, share in zip(snapshots, map(contest.share_of_samples, missed), strict=True)
         ],
         "x": numbers(x.ravel(), 2),
         "y": numbers(y.ravel(), 2),
-        "strays": numbers(missed.T.ravel(), 0),
+        "strays": numbers(np.transpose([each[:SAMPLES] for each in missed]).ravel(), 0),
         "log_snr": PROBES.tolist(),
         "density": rounded(contest.density_of_draws(curve)),
         "efforts": {
@@ -111,7 +111,7 @@ def _samples_text(share: float) -> str:
 
 
 def target(dataset: Mixture) -> Target:
-    ideal = generate(partial(denoise, dataset))
+    ideal = generate(partial(denoise, dataset), FINAL_SAMPLES)
     return {
         "points": hundredths(dataset.sample(SAMPLES)[0]),
         "ideal_stray": _samples_text(stray_share(dataset, ideal)),

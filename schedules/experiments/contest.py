@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..conversions import Array
 from ..regimes import REGIMES, regime_index
 from ..schedule import Schedule
-from .training import PROBES, SAMPLES
+from .training import PROBES
 
 _CLEAR_RATIO = 1.25
 """Two errors, or two shares of the draws, count as different from this ratio on."""
@@ -21,9 +21,10 @@ class Figure(NamedTuple):
     high: float
 
 
-def sampled(share: float) -> Figure:
-    """A share of the samples, give or take its standard error."""
-    margin = math.sqrt(share * (1 - share) / SAMPLES)
+def share_of_samples(marked: NDArray[np.bool_]) -> Figure:
+    """Give or take its standard error."""
+    share = float(marked.mean())
+    margin = math.sqrt(share * (1 - share) / len(marked))
     return Figure(share, share - margin, share + margin)
 
 

@@ -17,10 +17,11 @@ from .denoiser import denoise
 from .network import Floats, Levels
 from .samplers import Denoiser, Points, ddim
 
-CHECKPOINTS = (0, 10, 20, 40, 70, 100, 200, 300, 500, 750, 1000, 1250, 1500)
+CHECKPOINTS = (0, 10, 20, 40, 70, 100, 200, 400, 700, 1000, 1500)
 """The iterations at which the network is examined: more often early on, when it changes most."""
 BATCH = 256
-SAMPLES = 1000
+SAMPLES, FINAL_SAMPLES = 1000, 4000
+"""The last checkpoint has more, since the schedules are ranked by it."""
 NODES = np.linspace(-6, 8, 60)
 """The sampler's log-SNRs, whatever the schedule."""
 PROBES = np.linspace(-10, 8, 37)
@@ -43,7 +44,8 @@ def train(
     """A snapshot at each checkpoint, as soon as it is reached."""
     for iteration, weights in enumerate(descend(mixture, schedule, checkpoints[-1], seed)):
         if iteration in checkpoints:
-            yield Snapshot(iteration, generate(_as_denoiser(weights)), error(mixture, weights))
+            count = FINAL_SAMPLES if iteration == CHECKPOINTS[-1] else SAMPLES
+            yield Snapshot(iteration, generate(_as_denoiser(weights), count), error(mixture, weights))
 
 
 def descend(mixture: Mixture, schedule: Schedule, iterations: int, seed: int = 0) -> Iterator[Floats]:
@@ -77,9 +79,9 @@ def batches(
         yield levels.alpha * clean + levels.sigma * noise, levels, noise
 
 
-def generate(denoiser: Denoiser) -> Points:
+def generate(denoiser: Denoiser, count: int) -> Points:
     """DDIM's samples, always from the same noise."""
-    noise = np.random.default_rng(0).standard_normal((SAMPLES, 2), dtype=np.float32)
+    noise = np.random.default_rng(0).standard_normal((count, 2), dtype=np.float32)
     return np.array(ddim(denoiser, noise, NODES)[-1])
 
 

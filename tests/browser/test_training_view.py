@@ -27,7 +27,7 @@ def test_it_opens_on_the_end_of_training_and_tells_the_lessons_story(visit_serve
 
 
 def test_the_stray_samples_drawn_are_those_counted(visit_server):
-    widget = visit_server("view=training&lang=en&theme=light&dataset=spiral")
+    widget = visit_server("view=training&lang=en&theme=light&dataset=spiral&progress=400")
     widget("[data-figure=other] summary").click()
     with widget.page.expect_download() as download:
         widget("[data-figure=other] [data-save=svg]").click()

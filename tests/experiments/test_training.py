@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from schedules import LESSON, NAMED, Schedule, get
 from schedules.conversions import sigmoid
 from schedules.datasets import ring, spiral
-from schedules.experiments.contest import density_of_draws, mean_error, sampled, share_of_draws
+from schedules.experiments.contest import density_of_draws, mean_error, share_of_draws, share_of_samples
 from schedules.experiments.samplers import stray_share
 from schedules.experiments.training import PROBES, SAMPLES, batches, descend, error, train
 from schedules.schedule import through
@@ -91,7 +91,9 @@ def test_a_regimes_share_of_draws_is_the_lessons_and_its_error_a_mean_over_it():
 
 def test_the_margin_of_a_share_is_its_spread_over_samplings():
     shares = np.random.default_rng(0).binomial(SAMPLES, 0.07, 4000) / SAMPLES
-    assert_allclose(sampled(0.07), 0.07 + np.array([0, -1, 1]) * shares.std(), atol=4e-4)
+    assert_allclose(
+        share_of_samples(np.arange(SAMPLES) < 70), 0.07 + np.array([0, -1, 1]) * shares.std(), atol=4e-4
+    )
 
 
 def test_the_density_of_draws_is_that_of_the_steps():
