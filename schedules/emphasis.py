@@ -78,8 +78,8 @@ class Emphasis:
 
     def density(self, log_snr: Array) -> Array:
         """Of the draws, per unit of λ."""
-        levels = np.unique(self.log_snr)
-        mass = np.bincount(np.searchsorted(levels, self.log_snr), self.mass)[np.isfinite(levels)]
+        levels, places = np.unique(self.log_snr, return_inverse=True)
+        mass = np.bincount(places, self.mass)[np.isfinite(levels)]
         levels = levels[np.isfinite(levels)]
         if len(levels) < 2:
             return np.zeros_like(log_snr)

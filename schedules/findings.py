@@ -81,7 +81,7 @@ def _repeats(source: Source, sampling: Grid, steps: int) -> Iterator[Finding]:
 
 def _count_repeats(grid: Grid) -> int:
     calls = grid.log_snr if grid.timesteps is None else grid.timesteps
-    return len(calls) - len(np.unique(calls))
+    return len(calls) - len(set(calls.tolist()))  # np.unique would import numpy.ma, which is slow
 
 
 def _fewer_steps(source: Source, steps: int) -> int | None:

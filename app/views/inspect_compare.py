@@ -77,6 +77,7 @@ def _spacing(source: Source, name: str, steps: int) -> Spacing:
     said = note(
         "run.heading",
         len(runs) > 1 and "run.two_grids",
+        not source.flow and 0 < first["noisy"] < first["calls"] and "run.structure",
         "run.split" if source.flow else "run.last",
         not source.takes_steps and "run.list",
         calls=first["calls"],

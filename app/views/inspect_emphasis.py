@@ -118,7 +118,7 @@ def _target(found: Emphasis, density: Array, assumed: bool) -> Target:
         f"leans.{heading}",
         assumed and f"assumed.{found.draw.name}",
         f"because.{about_weight}",
-        "one_lever",
+        "no_schedule" if found.draw.name == "log-normal" else "one_lever",
         peak=shown(round(peak) + 0.0),
     )
     return {

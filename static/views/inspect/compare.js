@@ -36,6 +36,8 @@ export function attachComparison(ui) {
   let kept = [];
   /** What the field `compared` holds of them: a link cannot carry a file. */
   let linked = "";
+  /** @type {WeakMap<Entry, InspectCompareRun[] | undefined>} These stand in while new ones are on their way. */
+  const lastRuns = new WeakMap();
 
   /** @param {Entry[]} entries */
   function keep(entries) {
@@ -71,7 +73,9 @@ export function attachComparison(ui) {
     /** @type {Row[]} */
     const rows = [...kept, ...(isKept ? [] : [chosen])].flatMap((entry, index) => {
       const place = index < kept.length ? index + 1 : 0;
-      const found = ui.lookUp("spacings", { schedule: entry.schedule })?.by_name[entry.spacing]?.runs;
+      const found = ui.lookUp("spacings", { schedule: entry.schedule })?.by_name[entry.spacing]?.runs ??
+        lastRuns.get(entry);
+      lastRuns.set(entry, found);
       const colour = place ? `other-${place + 1}` : state.tint;
       const row = { ...entry, described: ui.describe(entry.schedule), place, colour };
       return found?.length ? found.map((run) => ({ ...row, run })) : [row];

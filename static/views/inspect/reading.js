@@ -31,7 +31,13 @@ export function attachReading(ui) {
     const outcome = await ui.offerFile(file, options);
     if (!outcome) return;
     refused = outcome.complaint ? { file, complaint: outcome.complaint } : null;
-    if (outcome.id) accepted.set(outcome.id, { file, options });
+    if (outcome.id) {
+      // A new file shows its own objective.
+      if (![...accepted.values()].some((read) => read.file === file)) {
+        ui.store.set({ draw: "", predict: "", weight: "" });
+      }
+      accepted.set(outcome.id, { file, options });
+    }
     ui.refresh();
   }
 
@@ -39,7 +45,6 @@ export function attachReading(ui) {
   function sendNew(file) {
     isEdited = false;
     control("kind").value = "";
-    ui.store.set({ draw: "", predict: "", weight: "" }); // so that the file's own are shown
     send(file, {});
   }
 
@@ -84,7 +89,7 @@ export function attachReading(ui) {
   return (state, overview) => {
     const read = accepted.get(state.schedule);
     const inForce = read ? overview.options : [];
-    if (read && filledFor !== (filledFor = state.schedule)) {
+    if (filledFor !== (filledFor = state.schedule) && read) {
       control("kind").value = inForce.includes("kind") ? overview.kind ?? "" : "";
       for (const name of PIPELINE_OPTIONS) {
         control(name).value = String(read.options[name] ?? control(name).defaultValue ?? "");
