@@ -49,11 +49,7 @@ LEARNED = View(
         "sizes": Chart(
             Axis(PIXELS[0] / 1.15, PIXELS[-1] * 1.15, PIXELS, "axis.pixels", log=True),
             _VARIANCE_AXIS,
-            (
-                Layer("lines", "curves"),
-                Layer("lines", "cursor", moving=True),
-                Layer("marks", "markers", moving=True),
-            ),
+            (Layer("lines", "curves"), Layer("marks", "markers", moving=True)),
         ),
         "curve": Chart(
             TIME_AXIS,

@@ -81,9 +81,10 @@ def sample(dataset: Mixture) -> Sample:
 
 def rivals(schedule: Source) -> Rivals:
     knots, shares, _, _ = _contest(schedule)
-    curves = {name: density(each, knots) for name, each in shares.items()}
+    names = (CHOSEN,) if CHOSEN in shares else LESSON  # four curves and the optimum would be a tangle
+    curves = {name: density(shares[name], knots) for name in names}
     return {
-        "log_snr": numbers(curves[LESSON[0]][0], 2),
+        "log_snr": numbers(curves[names[0]][0], 2),
         "densities": {name: numbers(heights, 4) for name, (_, heights) in curves.items()},
         "ends": (round(knots[0], 2), round(knots[-1], 2)),
     }

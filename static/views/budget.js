@@ -36,12 +36,15 @@ function drawDensities({ plots: { density }, text }, state, spending, informatio
     { x, y: which, colour: "muted", alpha: 0.35 },
   ]);
   density.lines("curves", [
-    ...inside.map((line) => /** @type {Line} */ (
-      { ...line, width: 1.25, dash: "dashed", label: text("density.inside"), labelAt: 0.9 }
-    )),
+    ...inside.map((line) => /** @type {Line} */ ({ ...line, width: 1.25, dash: "dashed" })),
     { x, y: which, colour: "ink", width: 1.25, label: text("density.which"), labelAt: peakOf(which) },
     { x, y: steps, colour: state.tint, width: 3, label: text("density.steps"), labelAt: 0.25 },
   ]);
+  // For narrow clusters this line hugs the foot, where its name would seem to be the hump's.
+  density.labels(
+    "inside",
+    inside.map(({ colour }) => ({ text: text("density.inside"), colour, corner: [0, 0] })),
+  );
 }
 
 /**

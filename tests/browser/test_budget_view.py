@@ -14,7 +14,7 @@ def test_it_has_the_lessons_table_and_both_parts_of_the_information(visit_server
     for name, shares in {"linear": (74, 52, 33), "cosine": (50, 20, 6), "quadratic": (29, 5, 0.5)}.items():
         for level, share in zip(("1", "0.1", "0.01"), shares, strict=True):
             expect(widget(f'[data-share="{name}:{level}"]')).to_have_text(f"{share}%")
-    assert set(widget.labels("density")) == {"steps", "which cluster", "where in it"}
+    assert set(widget.labels("density")) == {"steps", "which cluster", "dashed: where inside the cluster"}
     widget.choose("quadratic")
     expect(widget("[data-note=note]")).to_contain_text("0.5% of the steps go to almost pure noise: 5 of 1000")
     widget("[data-field=dataset]").select_option("exact")

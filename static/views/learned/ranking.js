@@ -5,7 +5,7 @@ import { fitVariances, optimumStyle } from "./lines.js";
 
 /** @typedef {(key: string) => Omit<Line, "x" | "y"> & { label: string }} StyleOf */
 
-const HEADROOM = 1.3;
+const HEADROOM = 1.35;
 
 /**
  * @param {Ui<"learned">} ui
@@ -58,24 +58,27 @@ function drawData(ui, sample, index) {
  */
 function drawRivals(ui, { log_snr, densities, ends }, sizes, pixels, styleOf) {
   const { density, sizes: chart } = ui.plots;
-  const keys = Object.keys(densities);
-  const curves = keys.map((key) => ({ x: numbers(log_snr), y: numbers(densities[key]), ...styleOf(key) }));
+  const curves = Object.keys(densities).map((key) => ({
+    x: numbers(log_snr),
+    y: numbers(densities[key]),
+    ...styleOf(key),
+  }));
   const heights = [...curves.flatMap(({ y }) => y), ...sizes.flatMap((size) => numbers(size.optimum))];
   const top = HEADROOM * Math.min(1, Math.max(...heights));
   const { start, end } = density.scales.x;
-  const uncovered = /** @type {[number, number][]} */ ([[start, ends[0]], [ends[1], end]]).filter((
+  const uncovered = [[start, ends[0]], [ends[1], end]].filter((
     [from, to],
   ) => from !== to);
   density.range("y", 0, top);
   density.lines("curves", curves);
-  density.areas("uncovered", uncovered.map((x) => ({ x, y: [top, top], colour: "line", alpha: 0.55 })));
-  density.labels(
-    "uncovered",
-    uncovered.map((x) => ({ text: ui.text("density.uncovered"), colour: "muted", x, corner: [0.5, 0] })),
-  );
+  density.areas("uncovered", uncovered.map((x) => ({ x, y: [top, top], colour: "paper", alpha: 0.85 })));
 
   const courses = [
-    ...keys.map((key) => ({ x: pixels, y: sizes.map((size) => size.variances[key]), ...styleOf(key) })),
+    ...Object.keys(sizes[0].variances).map((key) => ({
+      x: pixels,
+      y: sizes.map((size) => size.variances[key]),
+      ...styleOf(key),
+    })),
     { x: pixels, y: sizes.map((size) => size.least), ...optimumStyle(ui) },
   ];
   fitVariances(chart, courses.flatMap(({ y }) => y));
@@ -95,14 +98,12 @@ function drawSize(ui, logSnr, { optimum, variances, winner }, pixels, styleOf) {
   density.areas("wanted", [{ ...wanted, colour: "muted", alpha: 0.2 }]);
   density.lines("optimum", [{ ...wanted, ...optimumStyle(ui) }]);
 
-  const y = [chart.scales.y.start, chart.scales.y.end];
-  chart.lines("cursor", [{ x: [pixels, pixels], y, colour: "ink", width: 1, alpha: 0.4, loose: true }]);
   const keys = [...Object.keys(variances).filter((key) => key !== winner), winner];
   chart.marks("markers", {
     x: pixels,
     y: keys.map((key) => variances[key]),
     colour: keys.map((key) => styleOf(key).colour),
     marker: keys.map((key) => (key === winner ? "star" : "circle")),
-    size: keys.map((key) => (key === winner ? 19 : 8)),
+    size: keys.map((key) => (key === winner ? 21 : 10)),
   });
 }
