@@ -1,4 +1,4 @@
-// Runs before any page's own scripts, and logs each frame that changes a plot or the numbers.
+// Runs before any page's own scripts, and logs each frame that changes a plot, the numbers or the tab.
 // It sees canvas calls and DOM mutations only, so no contestant can report its own time.
 (() => {
   const roots = [document];
@@ -7,6 +7,7 @@
   let inFrame = false;
   let frameAsked = false;
   let mutated = false;
+  let switched = false;
   let shown = "";
 
   const probe = (window.probe = {
@@ -19,7 +20,7 @@
         await new Promise((resolve) => setTimeout(resolve, quiet / 3));
         const { inputs, frames } = probe;
         const drawn = new Set(frames.flatMap((frame) => frame.plots)).size >= plots;
-        if (!drawn || (numbers && !frames.some((frame) => frame.text)) || frameAsked || inFrame) continue;
+        if (!frames.length || !drawn || (numbers && !frames.some((frame) => frame.text)) || frameAsked || inFrame) continue;
         if (performance.now() - frames.at(-1).end < quiet) continue;
         return { inputs: inputs.splice(0), frames: frames.splice(0) };
       }
@@ -29,7 +30,9 @@
 
   function plotNumber(node) {
     // The layers of one Bokeh plot are canvases in one shadow root.
-    const plot = node.closest(".js-plotly-plot") ?? (node.matches(".bk-layer") ? node.getRootNode() : node);
+    let plot = node.closest(".js-plotly-plot") ?? (node.matches(".bk-layer") ? node.getRootNode() : node);
+    // In the product they share a box with the canvases of its clouds.
+    for (let above = node; above; above = above.parentNode ?? above.host) if (above.dataset?.plot) plot = above;
     if (!plotNumbers.has(plot)) plotNumbers.set(plot, plotNumbers.size);
     return plotNumbers.get(plot);
   }
@@ -41,13 +44,15 @@
 
   function endFrame() {
     const end = performance.now();
-    const plots = [...new Set([...touched].filter((node) => node.isConnected).map(plotNumber))];
+    const nodes = [...touched].filter((node) => node.isConnected);
+    const plots = [...new Set(nodes.map(plotNumber))];
+    const charted = [...new Set(nodes.filter((node) => node.matches(".bk-layer, .scatterlayer")).map(plotNumber))];
     const numbers = mutated ? numbersOnPage().filter(Boolean).join("|") : shown;
     const text = numbers === shown ? "" : numbers;
-    if (plots.length || text) probe.frames.push({ end, plots, text });
+    if (plots.length || text || switched) probe.frames.push({ end, plots, charted, text });
     shown = numbers || shown;
     touched.clear();
-    inFrame = frameAsked = mutated = false;
+    inFrame = frameAsked = mutated = switched = false;
   }
 
   // A task posted from a frame's callback runs when the frame's style, layout and paint are done.
@@ -81,7 +86,8 @@
   }
 
   const observer = new MutationObserver((records) => {
-    for (const { target } of records) {
+    for (const { target, attributeName } of records) {
+      switched ||= attributeName === "aria-selected";
       const traces = target instanceof SVGElement && target.closest(".scatterlayer");
       if (traces) touched.add(traces);
     }
@@ -89,7 +95,7 @@
     awaitFrame();
   });
   const watch = (root) =>
-    observer.observe(root, { subtree: true, childList: true, characterData: true, attributeFilter: ["d", "transform"] });
+    observer.observe(root, { subtree: true, childList: true, characterData: true, attributeFilter: ["d", "transform", "aria-selected"] });
   watch(document);
   after(Element.prototype, "attachShadow", (_, root) => {
     roots.push(root);

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
-from typing import TypedDict, cast
+from typing import NamedTuple, TypedDict, cast
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from schedules import LESSON, get
-from schedules.notation import number
+from schedules.notation import shown
 
 from .chromium import launch
 from .peers.lesson import SLIDER
@@ -17,11 +17,14 @@ from .servers import HOST
 
 # Any other host fails at once, so that no peer waits for a font.
 _LOOPBACK_ONLY = (f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {HOST}", "--no-proxy-server")
+SLOW_LINK = {"offline": False, "latency": 400, "downloadThroughput": 200_000, "uploadThroughput": 94_000}
 
 
 class Frame(TypedDict):
     end: float
     plots: list[int]
+    charted: list[int]
+    """Those of them that a charting library drew on."""
     text: str
 
 
@@ -39,13 +42,37 @@ def chromium() -> Iterator[Browser]:
 
 
 @contextmanager
-def opened(browser: Browser, url: str) -> Iterator[tuple[Page, Log]]:
+def opened(browser: Browser, url: str, *, slow: bool = False) -> Iterator[tuple[Page, Log]]:
     """A page with a cold cache that has finished drawing, and the log of its opening."""
     with browser.new_context(viewport={"width": 1280, "height": 900}, locale="en") as context:
         context.add_init_script(path=Path(__file__).with_name("probe.js"))
         page = context.new_page()
+        if slow:
+            devtools = context.new_cdp_session(page)
+            devtools.send("Network.enable")
+            devtools.send("Network.emulateNetworkConditions", SLOW_LINK)
         page.goto(url, wait_until="commit")
-        yield page, settled(page, quiet=700)
+        yield page, settled(page, quiet=3000 if slow else 700)
+
+
+class OpeningTimes(NamedTuple):
+    numbers: float
+    first_plot: float
+    whole: float
+    """The frame that completes the readouts and two plots, axes and all."""
+
+
+def opening_times(browser: Browser, url: str, visits: int, *, slow: bool = False) -> OpeningTimes:
+    """Medians over visits with a cold cache."""
+    times = []
+    for _ in range(visits):
+        with opened(browser, url, slow=slow) as (_, log):
+            frames = log["frames"]
+        numbers = next(frame["end"] for frame in frames if frame["text"])
+        first = next(frame["end"] for frame in frames if frame["plots"])
+        charted = {plot: frame["end"] for frame in reversed(frames) for plot in frame["charted"]}
+        times.append((numbers, first, max(numbers, sorted(charted.values())[1])))
+    return OpeningTimes(*map(median, zip(*times, strict=True)))
 
 
 def settled(page: Page, *, plots: int = 1, numbers: bool = True, quiet: int = 100) -> Log:
@@ -67,9 +94,9 @@ def time_slider_to_paint(browser: Browser, url: str, presses: int) -> float:
         for press in range(1, presses + 1):
             page.keyboard.press("ArrowRight")
             log = settled(page, plots=2)
-            shown = [frame["text"] for frame in log["frames"] if frame["text"]][-1].split("|")[0]
-            expected = number(get(LESSON[0]).alpha_bar(start + press * step).item(), 4)
-            if shown != expected:
-                raise RuntimeError(f"{url} shows ᾱ = {shown} where {expected} is right")
+            on_screen = [frame["text"] for frame in log["frames"] if frame["text"]][-1].split("|")[0]
+            expected = shown(get(LESSON[0]).alpha_bar(start + press * step).item(), 4)
+            if on_screen != expected:
+                raise RuntimeError(f"{url} shows ᾱ = {on_screen} where {expected} is right")
             times.append(input_to_paint(log))
     return median(times)

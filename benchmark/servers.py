@@ -38,7 +38,8 @@ class Server(NamedTuple):
         return f"http://{HOST}:{self.port}{self.page}"
 
     def megabytes(self) -> float:
-        return float(psutil.Process(self.pid).memory_info().rss / 1e6)
+        process = psutil.Process(self.pid)
+        return float(sum(each.memory_full_info().pss for each in (process, *process.children())) / 1e6)
 
     def cpu_seconds(self) -> float:
         return float(sum(psutil.Process(self.pid).cpu_times()[:2]))

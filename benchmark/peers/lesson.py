@@ -5,26 +5,26 @@ from itertools import pairwise
 
 import numpy as np
 
-from app.assets import catalogue
-from app.palette import colour
+from app.charts.palette import PALETTE
+from app.page.assets import catalogue
 from schedules import LESSON, LEVELS, REGIMES, get
 from schedules.conversions import Array
 from schedules.datasets import ring
-from schedules.notation import number
+from schedules.notation import shown
 
 SLIDER = (0.0, 1.0, 0.5, 0.001)  # from, to, opening value, step
 REACH = (-3.5, 3.5)
 SNR_RANGE = (1e-5, 1e4)
 TIMES = np.linspace(0, 1, 121)
 CURVES = {name: np.clip(get(name).snr(TIMES), 1e-7, 1e6) for name in LESSON}
-COLOURS = {name: colour(name) for name in LESSON}
+COLOURS = {name: PALETTE[name][0] for name in LESSON}
 BANDS = [
-    (low, high, colour(f"{regime}-band"))
+    (low, high, PALETTE[f"{regime}-band"][0])
     for regime, (high, low) in zip(REGIMES, pairwise([SNR_RANGE[1], *LEVELS, SNR_RANGE[0]]), strict=True)
 ]
 _CLEAN, _EPSILON, CLUSTERS = ring().sample(2000)
-CLUSTER_COLOURS = [colour(f"cluster-{group}") for group in ring().groups]
-_WORDS = catalogue("en")["snr"]
+CLUSTER_COLOURS = [PALETTE[f"cluster-{group}"][0] for group in ring().groups]
+_WORDS = catalogue("snr")["en"]
 
 
 def cloud(name: str, t: float) -> Array:
@@ -46,11 +46,11 @@ def summary(name: str, t: float) -> str:
     """The readouts and the note as one piece of HTML, the cheapest form in each framework."""
     schedule = get(name)
     values = {
-        "alpha_bar": number(schedule.alpha_bar(t).item(), 4),
-        "signal": number(schedule.signal(t).item()),
-        "noise": number(schedule.noise(t).item()),
-        "snr": number(schedule.snr(t).item()),
-        "crossing": number(_crossing(name)),
+        "alpha_bar": shown(schedule.alpha_bar(t).item(), 4),
+        "signal": shown(schedule.signal(t).item()),
+        "noise": shown(schedule.noise(t).item()),
+        "snr": shown(schedule.snr(t).item()),
+        "crossing": shown(_crossing(name)),
     }
     cards = "".join(
         f'<div>{_WORDS["readout"][key]}<br><b data-readout="{key}">{value}</b></div>'

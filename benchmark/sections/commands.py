@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from ..inputs import betas_file
 from ..servers import COMMAND, NO_TELEMETRY
-from ..table import Row, amount, lower
+from ..table import Row, amount, at_most, lower
 
 RUNS = 3
 SMALL, LARGE = 10_000, 100_000
@@ -26,9 +26,12 @@ def measure(diffusers_python: str | None) -> Iterator[Row]:
         config.write_text(json.dumps(_CONFIG))
         title, ours = "`inspect` on a diffusers config", _ms(COMMAND, "inspect", config, "--steps", "20")
         if diffusers_python:
-            yield lower(title, ours, "ms", "diffusers", _ms(diffusers_python, "-c", _DIFFUSERS), 10)
+            yield lower(title, ours, "ms", "diffusers", _ms(diffusers_python, "-c", _DIFFUSERS), 20)
         else:
             yield Row(title, amount(ours, "ms"), "diffusers: left out, as no --diffusers-python was given")
+        for options in (["all.html", "--view", "all"], ["widgets", "--bundle"]):
+            seconds = _ms(COMMAND, "export", folder / options[0], *options[1:]) / 1000
+            yield at_most(f"`export {' '.join(options[1:])}`", seconds, "s", 10)
         export = ["export", str(folder / "out.html"), "--view", "inspect", "--schedule"]
         for command in (["inspect"], export):
             small, large = (_ms(COMMAND, *command, betas_file(folder, count)) for count in (SMALL, LARGE))

@@ -1,81 +1,84 @@
-"""A whole class arriving in the same instant: failures, times, and the server's memory."""
+"""A whole class at once: failures, waits, and the server's memory."""
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Iterator, Sequence
 from statistics import median
 
-from bokeh.server.tornado import DEFAULT_CHECK_UNUSED_MS, DEFAULT_UNUSED_LIFETIME_MS
-
-from app.pieces import keys
-from app.state import State
-
+from ..probe import chromium, opened
 from ..servers import PRODUCT, Server, serving
 from ..table import Row, amount, at_most
-from ..visitor import Visitor, fetch
+from ..visitor import Visitor, fetch, opening_keys
 
-VISITORS = 300
-# Until Bokeh has dropped the sessions, and the server has then handed their memory back.
-EXPIRY_SECONDS = (DEFAULT_UNUSED_LIFETIME_MS + DEFAULT_CHECK_UNUSED_MS) / 1000 + 15
+VISITORS, TUNERS = 300, 100
+PLAY_SECONDS = 8
 
 
 def measure() -> Iterator[Row]:
     with serving(PRODUCT) as server:
-        yield from asyncio.run(_waves(server))
+        asked = _asked_while_playing(server)
+        yield Row(f"requests of a page that plays for {PLAY_SECONDS} s", str(asked), target="0", met=not asked)
+        yield from asyncio.run(_class(server))
+    with serving(PRODUCT) as server:
+        yield from asyncio.run(_tuners(server))
 
 
-async def _waves(server: Server) -> list[Row]:
-    pieces = list(keys("snr", State(), every=True))
-    opening = set(keys("snr", State(), every=False))
-    present: list[Visitor] = []
-
-    async def embedded() -> None:
-        await fetch(f"{server.url}embed/snr")
-
-    async def live() -> None:
-        visitor = Visitor()
-        await visitor.arrive(server.url)
-        present.append(visitor)
-        await visitor.want(key for key in pieces if key not in opening)
-
-    def all_leave() -> None:
-        while present:
-            present.pop().leave()
-
-    await embedded()  # what is made once for everyone is no visitor's memory
-    await live()
-    embed_rows, _ = await _wave("on /embed/snr", embedded, server)
-    empty = server.megabytes()
-    first_rows, first = await _wave("on live sessions", live, server)
-    all_leave()
-    await asyncio.sleep(EXPIRY_SECONDS)
-    left = server.megabytes()
-    [second_row, _], second = await _wave("on live sessions, second wave", live, server)
-    all_leave()
-    course = f"empty {empty:.0f}, first wave {first:.0f}, all gone {left:.0f}, second wave {second:.0f} MB"
-    held = at_most("memory still held after they leave", left - empty, "MB", (first - empty) / 4, course)
-    return [*embed_rows, *first_rows, second_row, held]
+def _asked_while_playing(server: Server) -> int:
+    """What a real page does, which the simulated visitors then repeat."""
+    with chromium() as browser, opened(browser, f"{server.url}?t=0") as (page, _):
+        asked: list[object] = []
+        page.on("request", lambda request: asked.append(request))
+        page.on("websocket", lambda socket: asked.append(socket))
+        page.locator("#snr [data-play]").click()
+        page.wait_for_timeout(1000 * PLAY_SECONDS)
+        return len(asked)
 
 
-async def _wave(place: str, visit: Callable[[], Awaitable[None]], server: Server) -> tuple[list[Row], float]:
-    """Its rows, and the most megabytes that the server held."""
+async def _class(server: Server) -> list[Row]:
+    tab = opening_keys("budget")
+    await fetch(f"{server.url}embed/snr")  # what is made once for everyone is no visitor's wait
+    await Visitor(server.url).want(tab)
+    visitors, before = [Visitor(server.url) for _ in range(VISITORS)], server.megabytes()
+    rows = [
+        await _wave("open /embed/snr", [fetch(f"{server.url}embed/snr") for _ in visitors], None),
+        await _wave("open /", [visitor.arrive() for visitor in visitors], None),
+    ]
+    await asyncio.sleep(PLAY_SECONDS)
+    rows.append(await _wave("play, then open a cached tab", [visitor.want(tab) for visitor in visitors], 1))
+    memory = f"{before:.0f} MB before, {server.megabytes():.0f} MB after"
+    return [*rows, Row("memory of the server and its workers", memory)]
 
-    async def timed() -> float:
-        await visit()
+
+async def _tuners(server: Server) -> list[Row]:
+    bystander = Visitor(server.url)
+    await bystander.want(opening_keys("inspect", "flow"))
+    tuned = [opening_keys("sampling", f"flow:shift={1.01 + n / 10:g}") for n in range(TUNERS)]
+    crowd = asyncio.ensure_future(
+        _wave("open `sampling`, each with a tuned schedule", [Visitor(server.url).want(keys) for keys in tuned], None)
+    )
+    waits: list[float] = []
+    while not crowd.done():
+        waits.append(await bystander.want(opening_keys("inspect", f"flow:shift={20 + len(waits) / 100:g}")))
+        await asyncio.sleep(0.1)
+    title = "meanwhile a bystander moves a parameter, slowest"
+    return [await crowd, at_most(title, max(waits), "s", 2, f"median {amount(median(waits), 's')}")]
+
+
+async def _wave(deed: str, visits: Sequence[Awaitable[object]], limit: float | None) -> Row:
+    async def timed(visit: Awaitable[object]) -> float:
+        await visit
         return time.perf_counter() - start
 
-    start, memory = time.perf_counter(), [server.megabytes()]
-    everyone = asyncio.gather(*(timed() for _ in range(VISITORS)), return_exceptions=True)
-    while not everyone.done():
-        await asyncio.wait([everyone], timeout=0.05)
-        memory.append(server.megabytes())
-    times = [outcome for outcome in everyone.result() if isinstance(outcome, float)]
-    errors = [outcome for outcome in everyone.result() if isinstance(outcome, BaseException)]
+    start = time.perf_counter()
+    outcomes = await asyncio.gather(*map(timed, visits), return_exceptions=True)
+    times = [outcome for outcome in outcomes if isinstance(outcome, float)]
+    errors = [outcome for outcome in outcomes if isinstance(outcome, BaseException)]
     if not times:
         raise errors[0]
-    outcome = f"{len(errors)} failed; median {median(times):.2f} s, last {max(times):.2f} s"
-    cause = repr(errors[0]) if errors else ""
-    return [
-        Row(f"{VISITORS} visitors at once {place}", outcome, cause, target="none fails", met=not errors),
-        Row(f"peak memory per visitor {place}", amount(1000 * (max(memory) - memory[0]) / VISITORS, "kB")),
-    ], max(memory)
+    return Row(
+        f"{len(visits)} visitors {deed}",
+        f"{len(errors)} failed; median {median(times):.2f} s, last {max(times):.2f} s",
+        repr(errors[0]) if errors else "",
+        target="none fails" + (f"; ≤ {limit:g} s" if limit else ""),
+        met=not errors and max(times) <= (limit or max(times)),
+    )

@@ -26,7 +26,7 @@ def measure() -> Iterator[Row]:
                     file = export(Path(folder, "snr.html"))
                     near["exported"] = time_slider_to_paint(browser, file.as_uri(), presses)
                     far["exported"] = time_slider_to_paint(browser, f"{proxy.url}embed/snr", presses)
-    peers = {BASELINE: 8} | dict.fromkeys(RIVALS, 30)
+    peers = {BASELINE: 10} | dict.fromkeys(RIVALS, 35)
     for host in (PRODUCT, "exported"):
         for peer, times in peers.items():
             yield lower(f"key to paint, {host}", near[host], "ms", peer, near[peer], times)

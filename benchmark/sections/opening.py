@@ -3,60 +3,51 @@
 import gzip
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser
 
+from app.hosts.documents import bokeh_script
 from app.views import VIEWS
 
-from ..probe import chromium, opened
+from ..probe import chromium, opened, opening_times
 from ..proxy import Proxy
 from ..servers import BASELINE, PRODUCT, RIVALS, Server, export, serving
 from ..table import Row, at_most, lower
 
-VISITS = 5
-LIMITS_KB = dict.fromkeys(VIEWS, 700) | {"snr": 450, "all": 1200}
+VISITS = 7
+OWN_KILOBYTES = dict.fromkeys(VIEWS, 550) | {"snr": 110, "all": 1400}
 
 
 def measure() -> Iterator[Row]:
-    first, whole, wire = {}, {}, {}
+    times, wire = {}, {}
     with chromium() as browser, TemporaryDirectory() as folder:
         for name in (PRODUCT, BASELINE, *RIVALS):
             with serving(name) as server:
                 wire[name] = _kilobytes(browser, server)  # first, so that the timed visits find it warm
-                first[name], whole[name] = _drawn(browser, server.url)
-        first["exported"], whole["exported"] = _drawn(browser, export(Path(folder, "snr.html")).as_uri())
-        races = [
-            ("exported", BASELINE, 2),
-            *(("exported", peer, 5) for peer in RIVALS),
-            (PRODUCT, BASELINE, 1),
+                times[name] = opening_times(browser, server.url, VISITS)
+        times["exported"] = opening_times(browser, export(Path(folder, "snr.html")).as_uri(), VISITS)
+        races: list[tuple[str, str, str, float | None]] = [
+            ("first_plot", "exported", BASELINE, 2.5),
+            *(("first_plot", "exported", peer, 6) for peer in RIVALS),
+            ("first_plot", PRODUCT, BASELINE, 2),
+            *(("numbers", host, BASELINE, 5) for host in ("exported", PRODUCT)),
+            *(("whole", host, peer, None) for host in ("exported", PRODUCT) for peer in (BASELINE, *RIVALS)),
         ]
-        for host, peer, times in races:
-            yield lower(f"first plot, {host}", first[host], "ms", peer, first[peer], times)
-        for host in ("exported", PRODUCT):
-            yield lower(
-                f"both plots and readouts, {host}", whole[host], "ms", BASELINE, whole[BASELINE], None
-            )
+        for moment, host, peer, target in races:
+            ours, theirs = (getattr(times[name], moment) for name in (host, peer))
+            yield lower(f"{moment.replace('_', ' ')}, {host}", ours, "ms", peer, theirs, target)
         for peer in (BASELINE, *RIVALS):
             target = 3 if peer == BASELINE else None
             yield lower("bytes on the wire, served", wire[PRODUCT], "kB", peer, wire[peer], target)
-        for view, limit in LIMITS_KB.items():
-            content = export(Path(folder, "view.html"), "--view", view).read_bytes()
-            yield at_most(f"gzipped file, {view}", len(gzip.compress(content, 6)) / 1000, "kB", limit)
+        for view, limit in OWN_KILOBYTES.items():
+            content = export(Path(folder, "view.html"), "--view", view).read_text("utf-8")
+            own, whole = (_gzipped(text) for text in (content.replace(bokeh_script(), ""), content))
+            yield at_most(f"gzipped file beyond BokehJS, {view}", own, "kB", limit, f"with it: {whole:.0f} kB")
 
 
-def _drawn(browser: Browser, url: str) -> tuple[float, float]:
-    """Medians of the first drawing, which may be bare axes, and of the frame that completes the widget."""
-    firsts, wholes = [], []
-    for _ in range(VISITS):
-        with opened(browser, url) as (_, log):
-            frames = log["frames"]
-        plots = {plot: frame["end"] for frame in reversed(frames) for plot in frame["plots"]}
-        readouts = next(frame["end"] for frame in frames if frame["text"])
-        firsts.append(min(plots.values()))
-        wholes.append(max(readouts, sorted(plots.values())[1]))
-    return median(firsts), median(wholes)
+def _gzipped(text: str) -> float:
+    return len(gzip.compress(text.encode(), 6)) / 1000
 
 
 def _kilobytes(browser: Browser, server: Server) -> float:

@@ -31,7 +31,7 @@ def measure() -> Iterator[Row]:
     )
     ratio = embed.per_second / baseline.per_second
     yield Row("requests of /embed/snr", ours, f"{BASELINE}: {theirs}", f"{ratio:.2f}×", "≥ 50×", ratio >= 50)
-    yield lower("server CPU for a live page request", live.cpu_ms, "ms", BASELINE, baseline.cpu_ms, 4)
+    yield lower("server CPU for a request of /", live.cpu_ms, "ms", BASELINE, baseline.cpu_ms, 4)
 
 
 def _load(server: Server, path: str) -> Load:

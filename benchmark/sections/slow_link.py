@@ -1,0 +1,110 @@
+"""Pages on a phone's connection, and what a whole lesson costs in bytes and memory."""
+
+import gzip
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
+
+import psutil  # type: ignore[import-untyped]
+from playwright.sync_api import Page
+
+from ..probe import chromium, opened, opening_times
+from ..servers import HOST, PRODUCT, export, serving
+from ..table import Row, amount, at_most
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+LESSON_VIEWS = 5
+
+
+def measure() -> Iterator[Row]:
+    with TemporaryDirectory() as name, serving(PRODUCT) as server:
+        folder = Path(shutil.copytree(EXAMPLES, Path(name, "lesson"), ignore=shutil.ignore_patterns("widgets")))
+        export(folder / "widgets", "--bundle")
+        export(folder / "snr.html")
+        (folder / "empty.html").write_text("<!doctype html><p>")
+        with _static_host(folder) as (site, sent):
+            pages = {
+                "`/`": (server.url, 1.5),
+                "`/embed/snr`": (f"{server.url}embed/snr", 1.5),
+                "the exported file": (f"{site}snr.html", 1.5),
+                "the lesson page": (f"{site}course.html", 2),
+            }
+            with chromium() as browser:
+                for title, (url, limit) in pages.items():
+                    opening_times(browser, url, visits=1)  # so that it is built and compressed
+                    times = opening_times(browser, url, visits=3, slow=True)
+                    yield at_most(f"slow link, {title}: numbers", times.numbers / 1000, "s", limit)
+                    first = f"first plot: {amount(times.first_plot / 1000, 's')}"
+                    yield at_most(f"slow link, {title}: whole widget", times.whole / 1000, "s", 4, first)
+            yield from _lesson_cost(site, sent)
+
+
+def _lesson_cost(site: str, sent: list[int]) -> Iterator[Row]:
+    with chromium() as browser:
+        with browser.new_page() as page:
+            page.goto(f"{site}empty.html")
+            empty = _browser_megabytes(page)
+        sent.clear()
+        with opened(browser, f"{site}course.html") as (page, _):
+            seen = set()
+            for element in page.locator("noise-schedules").all():
+                element.scroll_into_view_if_needed()
+                element.locator("[data-drawn]").first.wait_for()
+                view = element.get_attribute("view")
+                is_fifth = view not in seen and len(seen) == LESSON_VIEWS - 1
+                seen.add(view)
+                if is_fifth:
+                    title = f"the lesson until {LESSON_VIEWS} views have been seen"
+                    memory = _browser_megabytes(page) - empty
+                    yield at_most(f"{title}: bytes", sum(sent) / 1000, "kB", 800)
+                    yield at_most(f"{title}: memory", memory, "MB", 128)
+            memory = _browser_megabytes(page) - empty
+            yield Row("the whole lesson", f"{amount(sum(sent) / 1000, 'kB')}, {amount(memory, 'MB')}")
+
+
+def _browser_megabytes(page: Page) -> float:
+    """Of all the browser's processes, with each shared page counted once."""
+    page.wait_for_timeout(1000)
+    page.context.new_cdp_session(page).send("HeapProfiler.collectGarbage")
+    assert page.context.browser
+    processes = page.context.browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+    return float(sum(psutil.Process(each["id"]).memory_full_info().pss for each in processes) / 1e6)
+
+
+@contextmanager
+def _static_host(folder: Path) -> Iterator[tuple[str, list[int]]]:
+    """A host that gzips: its address, and the size of each body that it has sent."""
+    sent: list[int] = []
+
+    @cache
+    def zipped(path: str) -> bytes:
+        return gzip.compress((folder / path).read_bytes(), 6)
+
+    class Handler(SimpleHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+        disable_nagle_algorithm = True
+
+        def do_GET(self) -> None:
+            path = self.path.partition("?")[0].lstrip("/")
+            if not (folder / path).is_file():
+                return self.send_error(404)
+            self.send_response(200)
+            headers = {"Type": self.guess_type(path), "Encoding": "gzip", "Length": str(len(zipped(path)))}
+            for name, value in headers.items():
+                self.send_header(f"Content-{name}", value)
+            self.send_header("Cache-Control", "max-age=600")
+            self.end_headers()
+            return sent.append(self.wfile.write(zipped(path)))
+
+        def log_message(self, *_: object) -> None:
+            pass
+
+    with ThreadingHTTPServer((HOST, 0), Handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://{HOST}:{server.server_port}/", sent
+        server.shutdown()
