@@ -13,6 +13,7 @@ export function setUp(ui) {
   const showReading = attachReading(ui);
   const drawEmphasis = attachEmphasis(ui);
   const drawComparison = attachComparison(ui);
+  const isWatched = watchedParts(ui);
   attachDownloads(ui);
 
   return (state, tables, changed) => {
@@ -27,7 +28,7 @@ export function setUp(ui) {
     }
     if (isNew) first?.scrollIntoView({ block: "nearest" }); // the file may have been dropped far below
 
-    if (calls && lesson_curves && lesson_budgets) {
+    if (calls && lesson_curves && lesson_budgets && isWatched("model")) {
       if (changed("overview")) {
         drawCurve(ui.plots.snr, ui, state, overview.curve, lesson_curves);
         drawBudget(ui.find("[data-figure=shares]"), ui, state, overview.row, lesson_budgets);
@@ -36,9 +37,32 @@ export function setUp(ui) {
       }
       if (changed("overview", "calls")) drawCalls(ui, state, overview, calls);
     }
-    if (training && changed("training", "predict", "described")) drawEmphasis(state, training);
-    if (spacings) drawComparison(state, spacings, changed);
+    if (training && isWatched("emphasis") && changed("training", "predict", "described")) {
+      drawEmphasis(state, training);
+    }
+    if (spacings && isWatched("compare")) drawComparison(state, spacings, changed);
   };
+}
+
+/**
+ * While a slider is held, the parts that are off screen wait, so that the one in sight follows it twice as fast.
+ * @param {Ui<"inspect">} ui
+ * @returns {(part: string) => boolean}
+ */
+function watchedParts({ panel, refresh, signal }) {
+  /** @type {(string | undefined)[]} */
+  let waiting = [];
+  panel.addEventListener("pointerdown", ({ target }) => {
+    if (!(target instanceof HTMLInputElement && target.type === "range")) return;
+    waiting = all(panel, "form:not([hidden])").filter((form) => {
+      const { top, bottom } = form.getBoundingClientRect();
+      return top > innerHeight || bottom < 0;
+    }).map((form) => form.dataset.part);
+  });
+  for (const type of ["pointerup", "pointercancel", "scroll"]) {
+    addEventListener(type, () => waiting.splice(0).length && refresh(), { signal, capture: true });
+  }
+  return (part) => !waiting.includes(part);
 }
 
 /**

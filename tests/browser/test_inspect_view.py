@@ -121,6 +121,18 @@ def test_parameters_and_any_step_count_reach_the_link(visit_server, new_page):
     Widget(new_page(), widget.page.url).shows(crossing="0.091", calls="37")
 
 
+def test_a_knob_draws_while_it_is_held_and_parts_off_screen_catch_up(visit_server):
+    widget = visit_server("view=inspect&schedule=flow:shift=1", viewport={"width": 1280, "height": 600})
+    knob = widget("[data-knob=shift]").first.bounding_box()
+    middle = knob["y"] + knob["height"] / 2
+    widget.page.mouse.move(knob["x"] + knob["width"] / 2, middle)
+    widget.page.mouse.down()
+    widget.page.mouse.move(knob["x"] + knob["width"], middle, steps=3)
+    widget.shows(crossing="9.9·10⁻³")  # 1 / (1 + 100)
+    widget.page.mouse.up()
+    expect(widget("[data-emphasis='draws:1']")).to_have_text("100%")
+
+
 def test_a_config_sets_the_objective_and_the_controls_change_it(visit_server):
     widget = visit_server("view=inspect&part=emphasis&lang=en&weight=heavy")
     expect(widget(".problem")).to_contain_text("heavy")
