@@ -2,7 +2,7 @@
 import { drawBudget } from "../charts/budget-table.js";
 import { numbers } from "../runtime/packing.js";
 
-const HEADROOM = 1.3;
+const HEADROOM = 1.35;
 
 /** @type {SetUp<"budget">} */
 export function setUp(ui) {
