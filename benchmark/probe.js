@@ -1,4 +1,4 @@
-// Runs before any page's own scripts, and logs each frame that changes a plot, the numbers or the tab.
+// Runs before any page's own scripts, and logs each frame that changes a plot on screen, the numbers or the tab.
 // It sees canvas calls and DOM mutations only, so no contestant can report its own time.
 (() => {
   const roots = [document];
@@ -20,7 +20,10 @@
         await new Promise((resolve) => setTimeout(resolve, quiet / 3));
         const { inputs, frames } = probe;
         const drawn = new Set(frames.flatMap((frame) => frame.plots)).size >= plots;
-        if (!frames.length || !drawn || (numbers && !frames.some((frame) => frame.text)) || frameAsked || inFrame) continue;
+        if (
+          !frames.length || !drawn || (numbers && !frames.some((frame) => frame.text)) || frameAsked ||
+          inFrame
+        ) continue;
         if (performance.now() - frames.at(-1).end < quiet) continue;
         return { inputs: inputs.splice(0), frames: frames.splice(0) };
       }
@@ -32,7 +35,9 @@
     // The layers of one Bokeh plot are canvases in one shadow root.
     let plot = node.closest(".js-plotly-plot") ?? (node.matches(".bk-layer") ? node.getRootNode() : node);
     // In the product they share a box with the canvases of its clouds.
-    for (let above = node; above; above = above.parentNode ?? above.host) if (above.dataset?.plot) plot = above;
+    for (let above = node; above; above = above.parentNode ?? above.host) {
+      if (above.dataset?.plot) plot = above;
+    }
     if (!plotNumbers.has(plot)) plotNumbers.set(plot, plotNumbers.size);
     return plotNumbers.get(plot);
   }
@@ -42,17 +47,28 @@
     return outputs.filter((output) => output.isConnected).map((output) => output.textContent.trim());
   }
 
+  function isOnScreen(node) {
+    const { top, bottom } = node.getBoundingClientRect();
+    return node.isConnected && top < innerHeight && bottom > 0;
+  }
+
   function endFrame() {
     const end = performance.now();
-    const nodes = [...touched].filter((node) => node.isConnected);
+    const nodes = [...touched].filter(isOnScreen);
     const plots = [...new Set(nodes.map(plotNumber))];
-    const charted = [...new Set(nodes.filter((node) => node.matches(".bk-layer, .scatterlayer")).map(plotNumber))];
+    const charted = [
+      ...new Set(nodes.filter((node) => node.matches(".bk-layer, .scatterlayer")).map(plotNumber)),
+    ];
     const numbers = mutated ? numbersOnPage().filter(Boolean).join("|") : shown;
     const text = numbers === shown ? "" : numbers;
     if (plots.length || text || switched) probe.frames.push({ end, plots, charted, text });
     shown = numbers || shown;
     touched.clear();
-    inFrame = frameAsked = mutated = switched = false;
+    inFrame =
+      frameAsked =
+      mutated =
+      switched =
+        false;
   }
 
   // A task posted from a frame's callback runs when the frame's style, layout and paint are done.
@@ -95,7 +111,12 @@
     awaitFrame();
   });
   const watch = (root) =>
-    observer.observe(root, { subtree: true, childList: true, characterData: true, attributeFilter: ["d", "transform", "aria-selected"] });
+    observer.observe(root, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+      attributeFilter: ["d", "transform", "aria-selected"],
+    });
   watch(document);
   after(Element.prototype, "attachShadow", (_, root) => {
     roots.push(root);

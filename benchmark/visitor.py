@@ -47,7 +47,9 @@ class Visitor:
         """The seconds taken to get those of these pieces that are new. Like the page, it asks for all at once."""
         start, missing = time.perf_counter(), [key for key in wanted if key not in self._known]
         urls = (f"{self._url}embed/piece?{urlencode({'key': key} | self._query)}" for key in missing)
-        for key, body in zip(missing, await asyncio.gather(*(fetch(url, unpack=True) for url in urls)), strict=True):
+        for key, body in zip(
+            missing, await asyncio.gather(*(fetch(url, unpack=True) for url in urls)), strict=True
+        ):
             if not body.startswith(b'{"piece"'):
                 raise RuntimeError(f"the server answered {key} with {json.loads(body)}")
         self._known.update(missing)

@@ -16,7 +16,7 @@ from .messages import InputError
 from .named import Knob
 from .regimes import LEVELS, is_below
 from .source import Source
-from .specs import _values as knob_values
+from .specs import knob_values
 
 DRAWS: dict[str, dict[str, Knob]] = {
     "uniform": {},

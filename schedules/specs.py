@@ -65,7 +65,7 @@ def _read(text: str) -> tuple[Spec, Schedule]:
 
 def _named(name: str, settings: str) -> tuple[Spec, Schedule]:
     curve, knobs, trained = NAMED[name]
-    values = _values(name, settings, knobs)
+    values = knob_values(name, settings, knobs)
     shape = {key: value for key, value in values.items() if key != "shift"}
     schedule = _tuned(Schedule(name, lambda t: curve(t, **shape), trained=trained), values, knobs)
     template = f"{name}:" + ",".join(f"{key}={{{key}}}" for key in knobs)
@@ -74,7 +74,7 @@ def _named(name: str, settings: str) -> tuple[Spec, Schedule]:
 
 def _own(family: str, plain: Schedule, settings: str) -> tuple[Spec, Schedule]:
     knobs = {"shift": SHIFT}
-    schedule = _tuned(plain, _values(plain.name, settings, knobs), knobs)
+    schedule = _tuned(plain, knob_values(plain.name, settings, knobs), knobs)
     return Spec(schedule.name, family, {}, {}, schedule.name), schedule
 
 
@@ -85,7 +85,7 @@ def _tuned(plain: Schedule, values: dict[str, float], knobs: dict[str, Knob]) ->
     return replace(plain.shifted(2 * math.log(values["shift"])), name=name)
 
 
-def _values(name: str, settings: str, knobs: dict[str, Knob]) -> dict[str, float]:
+def knob_values(name: str, settings: str, knobs: dict[str, Knob]) -> dict[str, float]:
     values = {key: float(knob.default) for key, knob in knobs.items()}
     # A comma before a digit is a decimal one, as no parameter's name starts with a digit.
     for setting in filter(str.strip, re.split("[,:]", re.sub("(?<=[0-9]),(?=[0-9])", ".", settings))):

@@ -1,4 +1,4 @@
-import functools
+import os
 import re
 import subprocess
 import sys
@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
 from benchmark.chromium import launch
@@ -83,10 +84,15 @@ def start_server():
 
 @pytest.fixture(scope="session")
 def export_once(tmp_path_factory):
-    @functools.cache
+    """Parallel test processes share what any of them has exported."""
+    own = tmp_path_factory.getbasetemp()
+    folder = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
     def export_once(name, *options):
-        path = tmp_path_factory.mktemp("export") / name
-        subprocess.run([COMMAND, "export", path, *options], check=True, stdout=subprocess.DEVNULL)
+        path = folder / name
+        with FileLock(folder / f"{name}.lock"):
+            if not path.exists():
+                subprocess.run([COMMAND, "export", path, *options], check=True, stdout=subprocess.DEVNULL)
         return path
 
     return export_once
@@ -109,7 +115,9 @@ def patched_server(start_server, tmp_path):
 
     def patched_server(patch):
         script = tmp_path / "patched.py"
-        script.write_text(f"from schedules.app.commands import cli\n{patch}\nif __name__ == '__main__': cli.main()")
+        script.write_text(
+            f"from schedules.app.commands import cli\n{patch}\nif __name__ == '__main__': cli.main()"
+        )
         return start_server(sys.executable, script, "serve", "--port", "0")
 
     return patched_server
@@ -118,6 +126,8 @@ def patched_server(start_server, tmp_path):
 @pytest.fixture
 def panel_serve(start_server):
     def panel_serve(app, *options):
-        return start_server(sys.executable, "-m", "panel", "serve", app, "--address", "127.0.0.1", "--port", "0", *options)
+        return start_server(
+            sys.executable, "-m", "panel", "serve", app, "--address", "127.0.0.1", "--port", "0", *options
+        )
 
     return panel_serve

@@ -102,6 +102,8 @@ def _computed(edition: Edition) -> dict[str, str]:
         if sys.stderr.isatty():
             line = f"Computing: {count} of {len(keys)}"
             print(line if count < len(keys) else " " * len(line), end="\r", file=sys.stderr, flush=True)
+    for workers in (processes, thread):
+        workers.close()
     return {key: future.result() for key, future in futures.items()}
 
 

@@ -51,9 +51,18 @@ class Workers:
         self._seconds: dict[str, float] = {}
         self._queued: dict[Hashable, int] = {}
         self._changed = Condition()
+        self._closed = False
+        self._processes = [_Process() for _ in range(count + kept_for_quick) if processes]
         for index in range(count + kept_for_quick):
-            compute = _Process().compute if processes else answer
+            compute = self._processes[index].compute if processes else answer
             Thread(target=self._work, args=(compute, index >= count), daemon=True).start()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+        for process in self._processes:
+            process.stop()
 
     def submit(
         self, key: str, own: Own | None = None, *, visitor: Hashable = None, ahead: bool = False
@@ -105,6 +114,8 @@ class Workers:
         while True:
             with self._changed:
                 while not (job := self._next(quick_only)):
+                    if self._closed:
+                        return
                     self._changed.wait()
                 job.running = True
             start = time.monotonic()
@@ -127,7 +138,12 @@ class _Process:
     """Unlike one of a pool, it can be stopped alone, and it ends with a parent that is killed."""
 
     def __init__(self) -> None:
+        self._stopped = False
         self._start()
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._process.kill()
 
     def _start(self) -> None:
         # The processes fill the cores already, and threads could change the last digits of a sum.
@@ -143,7 +159,7 @@ class _Process:
             self._pipe.send((key, own))
             if self._pipe.poll(MAX_SECONDS):
                 return str(self._pipe.recv())
-        if not main_thread().is_alive():  # Python is exiting, and has stopped the worker itself
+        if self._stopped or not main_thread().is_alive():  # on its way out, Python stops the worker itself
             return problem("failed")
         _log.error("The piece %s stopped its worker, or took over %d s", key, MAX_SECONDS)
         self._process.kill()

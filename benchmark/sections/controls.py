@@ -88,7 +88,9 @@ def _each_control(browser: Browser, host: str, url: str, baseline: float) -> Ite
 def _pressed(page: Page, control: Locator, kind: str) -> float:
     """The median, after a first round that brings what the control leads to."""
     keys = _KEYS[kind]
-    if control.evaluate("(it) => it.options ? it.selectedIndex === it.length - 1 : it.max && it.value === it.max"):
+    if control.evaluate(
+        "(it) => it.options ? it.selectedIndex === it.length - 1 : it.max && it.value === it.max"
+    ):
         keys = keys[::-1]
     elif kind == "select" and control.evaluate("(it) => it.selectedOptions[0]?.disabled"):
         page.keyboard.press(keys[0])  # a menu's prompt cannot be chosen again

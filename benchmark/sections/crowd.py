@@ -17,7 +17,9 @@ PLAY_SECONDS = 8
 def measure() -> Iterator[Row]:
     with serving(PRODUCT) as server:
         asked = _asked_while_playing(server)
-        yield Row(f"requests of a page that plays for {PLAY_SECONDS} s", str(asked), target="0", met=not asked)
+        yield Row(
+            f"requests of a page that plays for {PLAY_SECONDS} s", str(asked), target="0", met=not asked
+        )
         yield from asyncio.run(_class(server))
     with serving(PRODUCT) as server:
         yield from asyncio.run(_tuners(server))
@@ -54,7 +56,11 @@ async def _tuners(server: Server) -> list[Row]:
     await bystander.want(opening_keys("inspect", "flow"))
     tuned = [opening_keys("sampling", f"flow:shift={1.01 + n / 10:g}") for n in range(TUNERS)]
     crowd = asyncio.ensure_future(
-        _wave("open `sampling`, each with a tuned schedule", [Visitor(server.url).want(keys) for keys in tuned], None)
+        _wave(
+            "open `sampling`, each with a tuned schedule",
+            [Visitor(server.url).want(keys) for keys in tuned],
+            None,
+        )
     )
     waits: list[float] = []
     while not crowd.done():

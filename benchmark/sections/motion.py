@@ -61,7 +61,11 @@ def _knob_dragged(browser: Browser, url: str, round_trip: float, least: float) -
 
 
 def _dragged(
-    page: Page, slider: str = "role=slider", slowdown: int = SLOWDOWN, speed: float = PIXELS_A_SECOND, plots: int = 2
+    page: Page,
+    slider: str = "role=slider",
+    slowdown: int = SLOWDOWN,
+    speed: float = PIXELS_A_SECOND,
+    plots: int = 2,
 ) -> Log:
     """The page gets a move for each frame, at a place that follows the clock as a hand's does."""
     box = page.locator(slider).first.bounding_box()

@@ -43,7 +43,9 @@ def measure() -> Iterator[Row]:
         for view, limit in OWN_KILOBYTES.items():
             content = export(Path(folder, "view.html"), "--view", view).read_text("utf-8")
             own, whole = (_gzipped(text) for text in (content.replace(bokeh_script(), ""), content))
-            yield at_most(f"gzipped file beyond BokehJS, {view}", own, "kB", limit, f"with it: {whole:.0f} kB")
+            yield at_most(
+                f"gzipped file beyond BokehJS, {view}", own, "kB", limit, f"with it: {whole:.0f} kB"
+            )
 
 
 def _gzipped(text: str) -> float:

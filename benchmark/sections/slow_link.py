@@ -23,7 +23,9 @@ LESSON_VIEWS = 5
 
 def measure() -> Iterator[Row]:
     with TemporaryDirectory() as name, serving(PRODUCT) as server:
-        folder = Path(shutil.copytree(EXAMPLES, Path(name, "lesson"), ignore=shutil.ignore_patterns("widgets")))
+        folder = Path(
+            shutil.copytree(EXAMPLES, Path(name, "lesson"), ignore=shutil.ignore_patterns("widgets"))
+        )
         export(folder / "widgets", "--bundle")
         export(folder / "snr.html")
         (folder / "empty.html").write_text("<!doctype html><p>")
@@ -72,7 +74,9 @@ def _browser_megabytes(page: Page) -> float:
     page.wait_for_timeout(1000)
     page.context.new_cdp_session(page).send("HeapProfiler.collectGarbage")
     assert page.context.browser
-    processes = page.context.browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+    processes = page.context.browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")[
+        "processInfo"
+    ]
     return float(sum(psutil.Process(each["id"]).memory_full_info().pss for each in processes) / 1e6)
 
 

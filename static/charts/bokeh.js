@@ -112,13 +112,11 @@ function controlsOf(bokehDocument) {
 }
 
 /**
- * Tells a Panel component's script when its session's socket drops and returns. Returns what stops that.
+ * Tells a Panel component's script when its session's socket drops and returns.
  * @param {any} componentView
- * @param {((isUp: boolean) => void) | null} listener
+ * @param {(isUp: boolean) => void} listener
  */
 export function onConnection(componentView, listener) {
-  componentView.model.document.on_event("connection_lost", () => listener?.(false));
-  componentView.model.document.on_event("client_reconnected", () => listener?.(true));
-  // Bokeh has no way to take a listener off, so this one at least lets go of the widget.
-  return () => void (listener = null);
+  componentView.model.document.on_event("connection_lost", () => listener(false));
+  componentView.model.document.on_event("client_reconnected", () => listener(true));
 }

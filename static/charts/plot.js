@@ -9,6 +9,7 @@ import { areaColumns, lineColumns, markColumns } from "./layers.js";
 
 /** The size of the labels at which widths and sizes are as a view gives them. */
 const USUAL_FONT = 12;
+const REST_MS = 200;
 
 /**
  * From a value to its share of the axis.
@@ -34,9 +35,9 @@ const valueOn = (
  * A chart on the page. It takes data at once, and Bokeh draws it when BokehJS is here and the box is in view.
  * @param {HTMLElement} element
  * @param {Drawing} drawing
- * @param {Look & { bands: Band[], signal: AbortSignal, refresh: () => void, bokeh: () => Promise<unknown> }} view
+ * @param {Look & { bands: Band[], signal: AbortSignal, refresh: () => void, redraw: () => void, bokeh: () => Promise<unknown> }} view
  */
-export function createPlot(element, drawing, { text, colour, bands, signal, refresh, bokeh }) {
+export function createPlot(element, drawing, { text, colour, bands, signal, refresh, redraw, bokeh }) {
   const scales = { x: { ...drawing.x }, y: { ...drawing.y } };
   const stage = element.appendChild(make("div"));
   const names = createLabels(element, colour);
@@ -52,6 +53,8 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
   /** @type {Figure | null} */
   let figure = null;
   let mounting = false;
+  let inSight = true;
+  let catchUp = 0;
 
   function measure() {
     const { clientWidth: width, clientHeight: height } = element;
@@ -85,8 +88,25 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
     invalidate();
     refresh();
   });
-  observer.observe(element);
-  signal.addEventListener("abort", () => observer.disconnect());
+  const sight = new IntersectionObserver((entries) => {
+    inSight = entries.at(-1)?.isIntersecting ?? true;
+    if (inSight && catchUp) redraw();
+  }, { rootMargin: "50px" });
+  for (const each of [observer, sight]) {
+    each.observe(element);
+    signal.addEventListener("abort", () => each.disconnect());
+  }
+
+  /** Out of sight, a chart waits for the controls to rest, which leaves the frame to those in sight. */
+  function flush() {
+    clearTimeout(catchUp);
+    catchUp = 0;
+    if (inSight) handOver();
+    else if (!figure || stale.layers.size || stale.clouds.size || stale.labels) {
+      catchUp = setTimeout(() => ((catchUp = 0), handOver()), REST_MS);
+    }
+    if (catchUp) element.ariaBusy = "true";
+  }
 
   /**
    * @param {number} x
@@ -138,13 +158,33 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
     return { x: [scales.x.start, scales.x.end], y: [high, high], base: [low, low], ...tint };
   }
 
+  /** Hands over all that has changed. */
+  function handOver() {
+    element.ariaBusy = null;
+    if (element.hidden || signal.aborted) return;
+    const { frame, family, size, drawable } = measured();
+    if (!drawable) return;
+    for (const [name, { dots, canvas, paint }] of clouds) {
+      if (!stale.clouds.delete(name)) continue;
+      const [width, height] = sizeOf(frame);
+      canvas.style.cssText = `left:${frame.left}px;top:${frame.top}px;width:${width}px;height:${height}px`;
+      paint(dots, [width, height], shareOn(scales.x), shareOn(scales.y));
+    }
+    if (!figure) return void (mounting || mount());
+    feed(figure);
+    if (!stale.labels) return;
+    stale.labels = false;
+    const strokes = [...layers.values()].flatMap((layer) => layer.strokes);
+    names.place(strokes, [...labels.values()].flat(), { frame, toPixels, family, size });
+  }
+
   async function mount() {
     mounting = true;
     const library = await bokeh();
     if (signal.aborted) return;
     figure = await mountFigure(library, stage, drawing.bokeh, signal, feed);
     element.dataset.drawn = "";
-    refresh();
+    redraw();
   }
 
   /** @param {Box} box */
@@ -216,24 +256,7 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
     },
     /** After a change of language or theme. */
     restyle: invalidate,
-    /** Hands over all that has changed. */
-    flush() {
-      if (element.hidden) return;
-      const { frame, family, size, drawable } = measured();
-      if (!drawable) return;
-      for (const [name, { dots, canvas, paint }] of clouds) {
-        if (!stale.clouds.delete(name)) continue;
-        const [width, height] = sizeOf(frame);
-        canvas.style.cssText = `left:${frame.left}px;top:${frame.top}px;width:${width}px;height:${height}px`;
-        paint(dots, [width, height], shareOn(scales.x), shareOn(scales.y));
-      }
-      if (!figure) return void (mounting || mount());
-      feed(figure);
-      if (!stale.labels) return;
-      stale.labels = false;
-      const strokes = [...layers.values()].flatMap((layer) => layer.strokes);
-      names.place(strokes, [...labels.values()].flat(), { frame, toPixels, family, size });
-    },
+    flush,
     paint: () => void (element.hidden || figure?.paint()),
     /** The chart as vectors, in the coordinates of its box. */
     asSvg() {

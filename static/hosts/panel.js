@@ -1,6 +1,5 @@
 // The widget as a Panel component, whose state is kept in step with Python's.
 /** @import { FromPanel, Opening, Scripts, Supplier, ToPanel, Values } from "../types.d.ts" */
-import { valueOf } from "../runtime/store.js";
 import { throttled } from "../runtime/timing.js";
 import { mountWidget } from "../runtime/widget.js";
 import { onConnection } from "../charts/bokeh.js";
@@ -20,6 +19,23 @@ const SYNC_MS = 100;
  * @param {{ model: Model, el: HTMLElement, view: unknown }} component
  */
 export function start(scripts, { model, el, view }) {
+  // Panel and Bokeh keep their listeners long after a removal, so these hold the widget only through `live`.
+  /** @type {ReturnType<typeof connect> | null} */
+  let live = connect(scripts, model, el);
+  model.on("msg:custom", (message) => live?.receive(message));
+  onConnection(view, (isUp) => live?.setConnected(isUp));
+  model.on("remove", () => {
+    live?.remove();
+    live = null;
+  });
+}
+
+/**
+ * @param {Scripts} scripts
+ * @param {Model} model
+ * @param {HTMLElement} el
+ */
+function connect(scripts, model, el) {
   const page = Math.random().toString(36);
   /** @type {Map<string, (reply: string) => void>} */
   const waiting = new Map();
@@ -72,22 +88,21 @@ export function start(scripts, { model, el, view }) {
     Object.assign(unsent, changes);
     sendSoon();
   });
-  model.on("msg:custom", ({ ticket, reply, changes, page: author }) => {
-    if (ticket && reply) waiting.get(ticket)?.(reply);
-    if (!changes || author === page) return;
-    unsent = Object.fromEntries(
-      Object.entries(unsent).filter(([field]) => valueOf(changes, field) === undefined),
-    );
-    widget.store.set(changes, false);
-  });
-  const stopListening = onConnection(view, (isUp) => {
-    connected = isUp;
-    if (isUp) sendChanges();
-    else for (const resolve of waiting.values()) resolve(UNREACHABLE);
-  });
-  model.on("remove", () => {
-    stopListening();
-    widget.remove();
-  });
   widget.start();
+  return {
+    remove: widget.remove,
+    /** @param {FromPanel} message */
+    receive({ ticket, reply, changes, page: author }) {
+      if (ticket && reply) waiting.get(ticket)?.(reply);
+      if (!changes || author === page) return;
+      unsent = Object.fromEntries(Object.entries(unsent).filter(([field]) => !(field in changes)));
+      widget.store.set(changes, false);
+    },
+    /** @param {boolean} isUp */
+    setConnected(isUp) {
+      connected = isUp;
+      if (isUp) sendChanges();
+      else for (const resolve of waiting.values()) resolve(UNREACHABLE);
+    },
+  };
 }

@@ -93,7 +93,12 @@ export function openView(panel, layout, context) {
   };
   for (const box of all(panel, "[data-plot]")) {
     const chart = box.dataset.plot ?? "";
-    plots[chart] = createPlot(box, layout.charts[chart], { ...ui, bands: shell.bands, bokeh: context.bokeh });
+    plots[chart] = createPlot(box, layout.charts[chart], {
+      ...ui,
+      bands: shell.bands,
+      redraw,
+      bokeh: context.bokeh,
+    });
   }
   for (const button of all(panel, "[data-save]")) {
     button.addEventListener("click", () => saveFigure(button, Object.values(plots), ui, name));

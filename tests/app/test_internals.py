@@ -50,6 +50,15 @@ def test_bokehjs_has_what_the_script_adapter_uses(name):
 
 
 def test_nothing_else_reaches_into_them():
-    reaches = re.compile(r"""Bokeh\.\w|\["_\w+"\]|(?<!self)(?<!cls)(?<!\bos)\._(?!asdict|replace|fields)[a-z]\w*""")
-    sources = [path for folder in ("app", "static") for path in (ROOT / folder).rglob("*") if path.suffix in (".py", ".js")]
-    assert {path.relative_to(ROOT).as_posix() for path in sources if reaches.search(path.read_text("utf-8"))} <= ADAPTERS
+    reaches = re.compile(
+        r"""Bokeh\.\w|\["_\w+"\]|(?<!self)(?<!cls)(?<!\bos)\._(?!asdict|replace|fields)[a-z]\w*"""
+    )
+    sources = [
+        path
+        for folder in ("app", "static")
+        for path in (ROOT / folder).rglob("*")
+        if path.suffix in (".py", ".js")
+    ]
+    assert {
+        path.relative_to(ROOT).as_posix() for path in sources if reaches.search(path.read_text("utf-8"))
+    } <= ADAPTERS

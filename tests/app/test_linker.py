@@ -11,7 +11,9 @@ MODULES = {
 
 
 def test_each_module_keeps_its_scope_and_imports_can_be_renamed(page):
-    assert page.evaluate(link({"main": "main.js"}, MODULES.get))["main"] == {"both": ["a", "b // not a comment"]}
+    assert page.evaluate(link({"main": "main.js"}, MODULES.get))["main"] == {
+        "both": ["a", "b // not a comment"]
+    }
 
 
 @pytest.mark.parametrize(

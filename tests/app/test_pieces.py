@@ -5,8 +5,8 @@ import re
 import pytest
 
 import schedules
-from schedules.app.hosts.documents import bokeh_script
-from schedules.app.page.assets import LANGUAGES, catalogue
+from schedules.app.hosts.documents import bokeh_script, program
+from schedules.app.page.assets import LANGUAGES, catalogue, static_text
 from schedules.app.protocol.fields import snapshot
 from schedules.app.protocol.keys import key_of, keys
 from schedules.app.protocol.pieces import answer
@@ -46,7 +46,11 @@ def notes_in(piece):
 @pytest.mark.parametrize("view", [None, *VIEWS])
 def test_the_catalogues_have_the_same_texts_and_values(view):
     russian, english = (
-        {key: set(re.findall(r"{(\w+)", text)) for key, text in flattened(catalogue(view)[lang]) if "unit." not in key}
+        {
+            key: set(re.findall(r"{(\w+)", text))
+            for key, text in flattened(catalogue(view)[lang])
+            if "unit." not in key
+        }
         for lang in LANGUAGES
     )
     assert russian == english
@@ -61,16 +65,23 @@ def test_every_text_that_a_layout_names_exists(view):
     assert named <= texts_of(view).keys()
 
 
-@pytest.mark.parametrize("schedule", [*ODD_FILES, schedules.Schedule("mine", lambda t: 9 - 20 * t).shifted(1)])
+@pytest.mark.parametrize(
+    "schedule", [*ODD_FILES, schedules.Schedule("mine", lambda t: 9 - 20 * t).shifted(1)]
+)
 def test_odd_schedules_give_a_piece_for_every_table_with_notes_that_exist_and_one_notation(schedule):
-    state = State(steps=100, schedule=schedules.read(schedule, "odd") if isinstance(schedule, bytes) else schedule)
+    state = State(
+        steps=100, schedule=schedules.read(schedule, "odd") if isinstance(schedule, bytes) else schedule
+    )
     for view in VIEWS.values():
         for key in keys(view, snapshot(state), moves=0):
             if "own:" not in key:
                 continue
             text = answer(key, state.source)
             assert "piece" in json.loads(text), key
-            assert not re.search(r'"[^"]*\de-?\d[^"]*"', " ".join(re.findall(r'"(?:[^"\\]|\\.)*"', text)).replace('" "', '"\n"')), key
+            assert not re.search(
+                r'"[^"]*\de-?\d[^"]*"',
+                " ".join(re.findall(r'"(?:[^"\\]|\\.)*"', text)).replace('" "', '"\n"'),
+            ), key
             for note in notes_in(json.loads(text)):
                 assert {note["heading"], *note["body"]} <= texts_of(view.name).keys()
 
@@ -105,7 +116,8 @@ def test_exported_files_keep_to_their_size_beyond_bokehjs(exported):
     whole = exported("all").read_text("utf-8").replace(bokeh_script(), "")
     assert kilobytes(whole) <= OWN_KILOBYTES["all"]
     assert kilobytes(exported("snr").read_text("utf-8").replace(bokeh_script(), "")) <= OWN_KILOBYTES["snr"]
-    # Any other view's file is its chunk of the whole one, and no more besides than the scripts of all views.
-    head = kilobytes(whole.partition("<script type=")[0])
+    # Any other view's file is its chunk of the whole one, with its own scripts.
     for view, chunk in re.findall(r'data-view="(\w+)">(.*?)</script>', whole):
-        assert view == "snr" or head + kilobytes(chunk) <= OWN_KILOBYTES[view], view
+        assert (
+            kilobytes(program("page", (view,)) + static_text("style.css") + chunk) <= OWN_KILOBYTES[view]
+        ), view

@@ -77,7 +77,7 @@ def test_no_label_lies_on_a_curve_or_another_label(new_page, server, view):
     widget = in_wide_font(page, f"{server}?view={view}")
     turns = cycle(states)
     for width, lang in looks:
-        page.set_viewport_size({"width": width, "height": 720})
+        page.set_viewport_size({"width": width, "height": 4000})
         page.locator("[data-field=lang]").select_option(lang, force=True)
         for _ in range(max(9, -(-len(states) // len(looks))) if len(states) > 6 else len(states)):
             schedule, dataset = next(turns)

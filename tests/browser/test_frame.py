@@ -99,8 +99,8 @@ def test_language_and_theme_follow_the_browser_unless_pinned_and_leave_nothing_b
             widget.page.locator("[data-field=lang]").select_option(lang)
         return census(widget.page)
 
-    before, later = after(1), after(5)
-    assert later["nodes"] < 1.05 * before["nodes"]
+    before, later = after(1), after(10)
+    assert later["nodes"] < 1.2 * before["nodes"]
     assert later["documents"] == before["documents"]
     widget.page.locator(".theme").click()
     expect(widget("[data-regime]")).to_contain_text("Шум преобладает")

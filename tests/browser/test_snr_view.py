@@ -180,4 +180,13 @@ def test_the_tab_key_stops_at_controls_only(snr):
     for _ in range(8):
         page.keyboard.press("Tab")
         stops.append(page.evaluate("document.activeElement.type ?? document.activeElement.localName"))
-    assert stops == ["radio", "select-one", "select-one", "summary", "select-one", "summary", "button", "range"]
+    assert stops == [
+        "radio",
+        "select-one",
+        "select-one",
+        "summary",
+        "select-one",
+        "summary",
+        "button",
+        "range",
+    ]

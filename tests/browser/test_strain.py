@@ -37,7 +37,9 @@ def any_value(dice, name):
 
 def assert_sound(widget):
     widget.settle()
-    expect(widget.page.locator(".waiting")).to_be_hidden()
+    # A file holds trained networks for the lesson's schedules only, and says so of any other.
+    if not (widget.page.url.startswith("file:") and widget.page.locator("#training.stale").is_visible()):
+        expect(widget.page.locator(".waiting")).to_be_hidden()
     text = widget.root.inner_text()
     assert not re.findall(r"NaN|undefined|null|Infinity|[{}]|\de[-+]?\d", text), widget.page.url
 

@@ -13,7 +13,10 @@ PAGES = ("course.html", "index.html")
 
 
 def test_both_languages_show_every_part_with_the_same_links():
-    english, russian = (re.findall(r'<noise-schedules [^>]+|href="\?[^>]+', (EXAMPLES / name).read_text("utf-8")) for name in PAGES)
+    english, russian = (
+        re.findall(r'<noise-schedules [^>]+|href="\?[^>]+', (EXAMPLES / name).read_text("utf-8"))
+        for name in PAGES
+    )
     assert english == russian
     for view in VIEWS.values():
         for part in view.parts:
@@ -31,6 +34,8 @@ def test_from_the_disk_each_link_sets_its_widget(page, bundle, tmp_path):
         Widget(page, within=element)
         expect(element.locator(".notice")).to_be_empty()
         expect(element.locator(".waiting")).to_be_hidden()
-        state = element.evaluate("(it) => Object.fromEntries(Object.entries(it.state).map(([k, v]) => [k, `${v}`]))")
+        state = element.evaluate(
+            "(it) => Object.fromEntries(Object.entries(it.state).map(([k, v]) => [k, `${v}`]))"
+        )
         assert dict(parse_qsl(link.get_attribute("href")[1:])).items() <= state.items()
     assert page.url.endswith("index.html")

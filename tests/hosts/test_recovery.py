@@ -107,7 +107,7 @@ def test_a_dragged_parameter_shows_each_answer_as_it_comes(server, page):
             route.continue_()
         widget.frame()
         seen.add(widget.readout("crossing").inner_text())
-    page.unroute_all(behavior="ignoreErrors")
+    page.route("**/piece?*", lambda route: route.continue_())
     for route in held:
         route.continue_()
     shift = float(knob.get_attribute("aria-valuetext"))
@@ -116,7 +116,9 @@ def test_a_dragged_parameter_shows_each_answer_as_it_comes(server, page):
 
 
 def test_a_sandboxed_frame_takes_tuned_schedules_but_no_file(server, page):
-    page.set_content(f'<iframe sandbox="allow-scripts" src="{server}?schedule=flow:shift=4" width=900 height=900>')
+    page.set_content(
+        f'<iframe sandbox="allow-scripts" src="{server}?schedule=flow:shift=4" width=900 height=900>'
+    )
     frame = page.frame_locator("iframe")
     expect(frame.locator("[data-readout=crossing]")).to_have_text("0.2")
     frame.locator("[role=tab][value=inspect]").click()

@@ -120,7 +120,7 @@ pieces._recipe = lambda *given: 1 / 0 if os.path.exists({str(flag)!r}) else reci
 
 
 def test_a_visit_and_a_sigterm_in_an_endless_computation_leave_no_log_and_no_process(faulty_server, page):
-    process = faulty_server("print('computing', flush=True); any(iter(int, 1))")
+    process = faulty_server("print('computing', flush=True); [0 for _ in iter(int, 1) if False]")
     children = psutil.Process(process.pid).children()
     assert fetch(process.url, "/robots.txt").status == 404
     page.goto(f"{process.url}?dataset=spiral")
