@@ -7,8 +7,10 @@ import numpy as np
 
 from ..page.assets import Translated
 
-Problem = Literal["failed", "no_such_piece", "unknown_file", "busy", "outdated", "unreachable", "not_held"]
-"""The last two are the page's own findings."""
+Problem = Literal[
+    "failed", "no_such_piece", "unknown_file", "busy", "outdated", "unreachable", "not_held", "too_large"
+]
+"""The last three are the page's own findings."""
 
 Value = str | float | bool | None
 

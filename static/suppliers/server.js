@@ -36,9 +36,9 @@ export function serverSupplier({ base, build }, from) {
         body: JSON.stringify(question),
       };
       const url = address("piece", own ? { visitor } : { key: question.key, visitor });
-      return fetch(url, { ...(own && post), signal: limit }).then(parsed).catch(() => ({
-        problem: "unreachable",
-      }));
+      return fetch(url, { ...(own && post), signal: limit })
+        .then((response) => (response.status === 413 ? { problem: "too_large" } : parsed(response)))
+        .catch(() => ({ problem: "unreachable" }));
     },
     pack: (view) => fetch(address(`pack/${view}`), { priority: "low" }).then(parsed),
     bokeh: once(async () => (await runScript(address("bokeh.js"))).Bokeh),
