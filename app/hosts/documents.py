@@ -19,7 +19,15 @@ from ..views import VIEWS
 
 ALL = "all"
 POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
-_SERVED_POLICY = POLICY.replace("script-src", "connect-src 'self'; script-src 'self'")
+_OWN = "'self' ${location.origin}"  # in WebKit's sandboxed frames, 'self' names nothing
+_SERVED_POLICY = POLICY.replace("script-src", f"connect-src {_OWN}; script-src {_OWN}")
+_POLICY_TAGS = {
+    "none": f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',
+    # Only the browser knows the origin that a proxy gives the server.
+    "server": '<script>document.head.append(Object.assign(document.createElement("meta"), '
+    f'{{ httpEquiv: "Content-Security-Policy", content: `{_SERVED_POLICY}` }}))</script>',
+    "folder": "",  # it may be on file://, which has no origin
+}
 
 
 class Site(TypedDict):
@@ -120,12 +128,10 @@ def _start(host: str, edition: Edition, answers: Mapping[str, str], where: Site)
 
 def _page(edition: Edition, answers: Mapping[str, str], where: Site, rest: str) -> str:
     lang = edition.values["lang"]
-    # A folder may be on file://, where 'self' names nothing.
-    policy = {"none": POLICY, "server": _SERVED_POLICY, "folder": ""}[where["kind"]]
     return Template(static_text("page.html")).substitute(
         lang=lang or LANGUAGES[0],
         title=title(lang),
-        policy=policy and f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
+        policy=_POLICY_TAGS[where["kind"]],
         script=_start("page", edition, answers, where),
         rest=rest,
     )
