@@ -3,13 +3,21 @@ BIN := .venv/bin
 COMPILE := $(BIN)/uv pip compile -q pyproject.toml --universal --python-version 3.11 --fork-strategy fewest \
 	--no-header --no-annotate
 
-.PHONY: run test lint bench pins
+.PHONY: run test test-browsers test-integrations lint bench pins
 
 run: .venv/requirements.installed
 	$(BIN)/noise-schedules serve $(ARGS)
 
 test: .venv/requirements-dev.installed
 	$(BIN)/pytest $(ARGS)
+
+test-browsers: .venv-integrations/installed
+	tools/require.sh firefox-esr:firefox-esr WebKitWebDriver:webkit2gtk-driver Xvfb:xvfb
+	.venv-integrations/bin/pytest tests/other_browsers $(ARGS)
+
+test-integrations: .venv-integrations/installed
+	tools/require.sh nginx:nginx buildah:buildah debootstrap:debootstrap
+	.venv-integrations/bin/pytest tests/integrations $(ARGS)
 
 lint: .venv/requirements-dev.installed
 	$(BIN)/ruff check
@@ -27,8 +35,15 @@ bench: .venv/requirements-dev.installed
 pins: .venv/requirements-dev.installed
 	$(COMPILE) -o requirements.txt
 	$(COMPILE) --extra dev -c requirements.txt -o requirements-dev.txt
+	$(COMPILE) --extra integrations -c requirements.txt -o requirements-integrations.txt
 
 .venv/%.installed: %.txt pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -r $< -e .
+	touch $@
+
+# Apart from .venv, so that the product is also tested without Jupyter and the rest beside it.
+.venv-integrations/installed: requirements-integrations.txt pyproject.toml
+	test -x $(@D)/bin/pip || $(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --no-compile -r $< -e .
 	touch $@
