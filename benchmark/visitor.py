@@ -44,13 +44,11 @@ class Visitor:
         return time.perf_counter() - start
 
     async def want(self, wanted: Iterable[str]) -> float:
-        """The seconds taken to get those of these pieces that are new. Like the page, it asks for all at once."""
+        """The seconds taken to get those of these pieces that are new, in one request as the page does."""
         start, missing = time.perf_counter(), [key for key in wanted if key not in self._known]
-        urls = (f"{self._url}embed/piece?{urlencode({'key': key} | self._query)}" for key in missing)
-        for key, body in zip(
-            missing, await asyncio.gather(*(fetch(url, unpack=True) for url in urls)), strict=True
-        ):
-            if not body.startswith(b'{"piece"'):
-                raise RuntimeError(f"the server answered {key} with {json.loads(body)}")
+        query = urlencode({"key": missing} | self._query, doseq=True)
+        answers = json.loads(await fetch(f"{self._url}embed/pieces?{query}", unpack=True)) if missing else []
+        if failed := [answer for answer in answers if "piece" not in answer]:
+            raise RuntimeError(f"the server answered {failed[0]}")
         self._known.update(missing)
         return time.perf_counter() - start

@@ -44,7 +44,7 @@ def behind_login(handler: type[RequestHandler]) -> type[RequestHandler]:
 
     class Guarded(AuthRequestHandler, handler):  # type: ignore[misc, valid-type]
         async def prepare(self) -> None:
-            await super().prepare()
+            await super().prepare()  # type: ignore[no-untyped-call]
             authenticated(lambda _: None)(self)
 
     return Guarded

@@ -26,12 +26,15 @@ class UnfinishedError(Exception):
     """A piece of a page or a pack could not be computed. Its own error is in the log."""
 
 
-def packed(text: str) -> Packed:
+def packed(text: str, level: int = 6) -> Packed:
     content = text.encode()
-    return Packed(content, gzip.compress(content, 6, mtime=0), hashlib.sha256(content).hexdigest()[:32])
+    return Packed(content, gzip.compress(content, level, mtime=0), hashlib.sha256(content).hexdigest()[:32])
 
 
-packed_piece = lru_cache(maxsize=512)(packed)
+@lru_cache(maxsize=128)
+def packed_list(*answers: str) -> Packed:
+    """Made for each question, so it is compressed lightly."""
+    return packed(f"[{','.join(answers)}]", level=3)
 
 
 class Library:

@@ -4,7 +4,8 @@ import asyncio
 import json
 import re
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from typing import Any
 
@@ -18,7 +19,8 @@ from ..views import VIEWS
 from . import uploads
 from .bundle import SCRIPT
 from .documents import ALL
-from .library import Library, Packed, UnfinishedError, packed_piece
+from .library import Library, Packed, UnfinishedError, packed_list
+from .workers import MAX_WAITING_EACH, answered
 
 _FOR_GOOD = "max-age=31536000, immutable"
 _MAX_KEY = 4 * MAX_TEXT
@@ -64,16 +66,16 @@ class _Built(_Handler):
     head = get
 
 
-class _Piece(_Handler):
-    """GET for a public piece. POST, which no other origin may read, for one of a visitor's file."""
+class _Pieces(_Handler):
+    """A list of answers. GET for public pieces; POST, which no other origin may read, for one of a file."""
 
-    _answer: asyncio.Future[str] | None = None
+    _waiting: Sequence[Future[str]] = ()
 
     def initialize(self, library: Library) -> None:
         self._library = library
 
     async def get(self) -> None:
-        await self._reply(self.get_query_argument("key"), None, _FOR_GOOD)
+        await self._reply(self.get_query_arguments("key"), None, _FOR_GOOD)
 
     async def post(self) -> None:
         # A browser sends this type from another origin only if a preflight allows it, and none does.
@@ -86,28 +88,34 @@ class _Piece(_Handler):
             raise HTTPError(400) from None
         if upload := uploads.checked(question.get("upload")):
             self._library.uploads[upload["id"]] = upload
-        await self._reply(key, self._library.uploads.get(own_id_in(key) or ""), "no-store")
+        await self._reply([key], self._library.uploads.get(own_id_in(key) or ""), "no-store")
 
-    async def _reply(self, key: str, upload: Upload | None, cache_control: str) -> None:
+    async def _reply(self, keys: list[str], upload: Upload | None, cache_control: str) -> None:
+        if not 0 < len(keys) <= MAX_WAITING_EACH:
+            raise HTTPError(400)
+        self._waiting = [self._ask(key, upload) for key in keys]
+        with suppress(asyncio.CancelledError, CancelledError):
+            answers = [
+                each.result() if each.done() else await asyncio.wrap_future(each) for each in self._waiting
+            ]
+            content = (packed_list.__wrapped__ if upload else packed_list)(*answers)
+            self.send(
+                content, "application/json", "no-store" if any(map(is_problem, answers)) else cache_control
+            )
+
+    def _ask(self, key: str, upload: Upload | None) -> Future[str]:
         if not self.is_of_this_build:
-            text = problem("outdated")
-        elif len(key) > _MAX_KEY:
-            text = problem("no_such_piece")
-        elif own_id_in(key) and not upload:
-            text = problem("unknown_file")
-        else:
-            visitor = self.get_query_argument("visitor", "") or self.request.remote_ip
-            self._answer = asyncio.wrap_future(self._library.workers.submit(key, upload, visitor=visitor))
-            text = ""
-            with suppress(asyncio.CancelledError):
-                text = await self._answer
-        if text:
-            content = (packed_piece.__wrapped__ if upload else packed_piece)(text)
-            self.send(content, "application/json", "no-store" if is_problem(text) else cache_control)
+            return answered(problem("outdated"))
+        if len(key) > _MAX_KEY:
+            return answered(problem("no_such_piece"))
+        if own_id_in(key) and not upload:
+            return answered(problem("unknown_file"))
+        visitor = self.get_query_argument("visitor", "") or self.request.remote_ip
+        return self._library.workers.submit(key, upload, visitor=visitor)
 
     def on_connection_close(self) -> None:
-        if self._answer:
-            self._answer.cancel()
+        for future in self._waiting:
+            future.cancel()
 
 
 class _Health(RequestHandler):
@@ -142,7 +150,7 @@ def routes(library: Library, prefix: str = "") -> list[tuple[str, type[RequestHa
         f"/embed/{re.escape(SCRIPT)}": built(library.element, "text/javascript"),
         r"/embed/bokeh\.js": built(library.bokeh, "text/javascript"),
         f"/embed/pack/({views})": built(library.pack, "application/json"),
-        "/embed/piece": (_Piece, {"library": library}),
+        "/embed/pieces": (_Pieces, {"library": library}),
         "/healthz": (_Health, {"library": library}),
     }
     return [(re.escape(prefix) + path, *handler) for path, handler in found.items() if prefix + path]

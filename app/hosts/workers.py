@@ -14,13 +14,13 @@ from typing import Any
 
 from cachetools import LRUCache
 
-from ..protocol.keys import own_id_in, parts_of
+from ..protocol.keys import DESCRIPTION, own_id_in, parts_of
 from ..protocol.messages import is_problem, problem
 from ..protocol.pieces import Own, answer
 
 CORES = min(os.cpu_count() or 1, 8)
 MAX_WAITING = 3000
-MAX_WAITING_EACH = 16
+MAX_WAITING_EACH = 32
 MAX_SECONDS = 60
 
 _KEPT_CHARACTERS = 32_000_000
@@ -40,6 +40,12 @@ class _Job:
     waiters: dict[Future[str], bool] = field(default_factory=dict)
     """For each, whether it only fetches ahead."""
     running: bool = False
+
+
+def answered(text: str) -> Future[str]:
+    future: Future[str] = Future()
+    future.set_result(text)
+    return future
 
 
 class Workers:
@@ -68,23 +74,27 @@ class Workers:
         self, key: str, own: Own | None = None, *, visitor: Hashable = None, ahead: bool = False
     ) -> Future[str]:
         """Promises an `Answer` as JSON. Cancel the future to withdraw the question."""
-        future: Future[str] = Future()
         parts = parts_of(key)
         with self._changed:
-            if len(parts) < 2:
-                future.set_result(answer(key))
-            elif key in self._done:
-                future.set_result(self._done[key])
-            elif len(self._jobs) >= MAX_WAITING or self._queued.get(visitor, 0) >= MAX_WAITING_EACH:
-                future.set_result(problem("busy"))
-            else:
-                table = str(parts[: 1 if len(parts) == 2 else 2])
-                job = self._jobs.setdefault(key, _Job(key, own, table))
-                job.waiters[future] = ahead
-                self._count(visitor, 1)
-                future.add_done_callback(lambda _: self._leave(job, future, visitor))
-                self._changed.notify_all()
-        return future
+            if len(parts) == 1 and key not in self._done:  # a layout needs Bokeh, which workers do without
+                self._keep(key, text := answer(key))
+                return answered(text)
+            if key in self._done:
+                return answered(self._done[key])
+            if len(self._jobs) >= MAX_WAITING or self._queued.get(visitor, 0) >= MAX_WAITING_EACH:
+                return answered(problem("busy"))
+            table = str(parts[: 1 if parts[:1] == [DESCRIPTION] else 2])
+            job = self._jobs.setdefault(key, _Job(key, own, table))
+            future: Future[str] = Future()
+            job.waiters[future] = ahead
+            self._count(visitor, 1)
+            future.add_done_callback(lambda _: self._leave(job, future, visitor))
+            self._changed.notify_all()
+            return future
+
+    def _keep(self, key: str, text: str) -> None:
+        if not is_problem(text) and not own_id_in(key) and len(text) < _KEPT_CHARACTERS:
+            self._done[key] = text
 
     def _count(self, visitor: Hashable, change: int) -> None:
         if visitor is not None and (count := self._queued.pop(visitor, 0) + change):
@@ -123,10 +133,9 @@ class Workers:
             took = time.monotonic() - start
             with self._changed:
                 del self._jobs[job.key]
+                self._keep(job.key, text)
                 if not is_problem(text):
                     self._seconds[job.table] = (self._seconds.get(job.table, took) + took) / 2
-                    if not own_id_in(job.key) and len(text) < _KEPT_CHARACTERS:
-                        self._done[job.key] = text
                 waiters = list(job.waiters)
                 self._changed.notify_all()
             for future in waiters:

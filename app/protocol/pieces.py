@@ -3,7 +3,6 @@
 import base64
 import logging
 from collections.abc import Callable
-from functools import cache
 from threading import Lock
 from typing import Any, TypedDict
 
@@ -89,7 +88,6 @@ def _argument(view: str, field: str, value: Any, own: Own | None) -> Any:
     return getattr(State(**{field: value}), field)
 
 
-@cache
 def _layout(name: str) -> Layout:
     from ..charts.drawing import drawing  # Bokeh takes long to import, and workers do without it
 

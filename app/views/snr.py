@@ -148,7 +148,7 @@ SNR = View(
             html.plot("data"),
             html.figure(
                 "snr",
-                "".join(map(html.plot_box, ("snr", "alpha_bar", "beta"))),
+                html.box("charts", *map(html.plot_box, ("snr", "alpha_bar", "beta"))),
                 '<select data-field="chart" data-label="chart.label"></select>',
             ),
             html.slider("t", play=True),

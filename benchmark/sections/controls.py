@@ -33,7 +33,8 @@ _KEYS = {
 """Choices go there and back; a number that Python computes goes on, so that each value is new."""
 _NEEDS_PYTHON = ("number", "knob")
 _NAME_AND_KIND = """({ dataset, type, role }) => dataset.knob ? [dataset.knob, "knob"]
-  : "handle" in dataset ? ["point", "handle"] : [dataset.field ?? role ?? "theme", role === "tab" ? role : type]"""
+  : "handle" in dataset ? ["point", "handle"]
+  : [dataset.field, role === "tab" ? role : type]"""
 
 
 def measure() -> Iterator[Row]:
@@ -61,13 +62,16 @@ def _each_control(browser: Browser, host: str, url: str, baseline: float) -> Ite
         return lower(f"{title} ({listed})", max(times.values()), "ms", BASELINE, baseline, target)
 
     for view in VIEWS:
-        local, remote = {}, {}
+        local: dict[str, float] = {}
+        remote: dict[str, float] = {}
         with opened(browser, f"{url}?view={view}") as (page, _):
             for control in page.locator(_CONTROLS).element_handles():
                 name, kind = control.evaluate(_NAME_AND_KIND)
                 kind = kind.removesuffix("-one")
                 times = remote if kind in _NEEDS_PYTHON else local
                 name += " menu" * (name == "schedule" and kind == "select")
+                if (view, name) == ("training", "schedule menu"):
+                    continue  # it trains a network, or in a file says that it cannot: see `computing`
                 if name in times or not control.is_visible() or (times is remote and host != PRODUCT):
                     continue
                 control.focus()

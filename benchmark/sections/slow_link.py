@@ -50,10 +50,11 @@ def _lesson_cost(site: str, sent: list[int]) -> Iterator[Row]:
     with chromium() as browser:
         with browser.new_page() as page:
             page.goto(f"{site}empty.html")
+            page.wait_for_timeout(5000)  # a new browser is still starting processes of its own
             empty = _browser_megabytes(page)
         sent.clear()
         with opened(browser, f"{site}course.html") as (page, _):
-            seen = set()
+            seen: set[str | None] = set()
             for element in page.locator("noise-schedules").all():
                 element.scroll_into_view_if_needed()
                 element.locator("[data-drawn]").first.wait_for()

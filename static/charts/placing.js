@@ -9,22 +9,14 @@
 
 const CELL = 2;
 const CLEARANCE = 2.5;
-const [PLAIN, SHARED, LABEL] = [253, 254, 255];
+const MOST_ANCHORS = 40;
+// A cell holds a bit for each thing in it. Named curves take the bits above these two, in turn.
+const [PLAIN, LABEL, ANYTHING] = [1, 2, -1];
+const NAMED_BITS = 29;
 /** In heights of a label: from a curve to its name, and the lengths of leaders, which are the second choice. */
 const [GAP, ...LEADERS] = [0.4, 1.1, 2, 3.2, 5, 8];
 const DIRECTIONS = [[1, -1], [-1, 1], [0, -1], [0, 1], [1, 0], [-1, 0], [-1, -1], [1, 1]];
-
-/**
- * @param {Box} box
- * @param {number} by
- * @returns {Box}
- */
-const grown = ({ left, top, right, bottom }, by) => ({
-  left: left - by,
-  top: top - by,
-  right: right + by,
-  bottom: bottom + by,
-});
+const SHARES = Array.from({ length: 13 }, (_, i) => i / 12);
 
 /**
  * @param {Point} point
@@ -44,7 +36,8 @@ function trace(points, { left, top, right, bottom }) {
     const [x0, y0] = points[Math.max(0, i - 1)];
     const steps = Math.min(5000, Math.ceil(Math.hypot(x1 - x0, y1 - y0) / CELL) || 1);
     for (let step = 1; step <= steps; step++) {
-      const [x, y] = [x0 + ((x1 - x0) * step) / steps, y0 + ((y1 - y0) * step) / steps];
+      const x = x0 + ((x1 - x0) * step) / steps;
+      const y = y0 + ((y1 - y0) * step) / steps;
       if (x >= left && x <= right && y >= top && y <= bottom) traced.push([x, y]);
     }
   });
@@ -58,30 +51,34 @@ function trace(points, { left, top, right, bottom }) {
  */
 export function createPlacer(frame, strokes) {
   const columns = Math.ceil(frame.right / CELL) + 1;
-  const cells = new Uint8Array(columns * (Math.ceil(frame.bottom / CELL) + 1));
-  const cellOf = (/** @type {Point} */ [x, y]) => Math.floor(y / CELL) * columns + Math.floor(x / CELL);
+  const cells = new Int32Array(columns * (Math.ceil(frame.bottom / CELL) + 1));
+  const bitOf = (/** @type {number} */ index) => (strokes[index].named ? 4 << index % NAMED_BITS : PLAIN);
   const traces = strokes.map(({ points }) => trace(points, frame));
-  const ownerOf = (/** @type {number} */ index) => (strokes[index].named ? index + 1 : PLAIN);
-  traces.forEach((traced, index) => {
-    const owner = ownerOf(index);
-    for (const cell of traced.map(cellOf)) {
-      if (!cells[cell] || cells[cell] === PLAIN) cells[cell] = owner;
-      else if (owner !== PLAIN && cells[cell] !== owner) cells[cell] = SHARED;
-    }
-  });
 
   /**
-   * @param {Box} box
-   * @param {(content: number, cell: number) => unknown} test is asked of each cell, until it says yes
+   * @param {Point[]} points
+   * @param {number} bit
    */
-  function some({ left, top, right, bottom }, test) {
-    const [first, last] = [Math.max(left, frame.left), Math.min(right, frame.right)].map((x) =>
-      Math.floor(x / CELL)
-    );
-    const end = Math.min(bottom, frame.bottom) / CELL;
-    for (let row = Math.floor(Math.max(top, frame.top) / CELL); row <= end; row++) {
+  function mark(points, bit) {
+    for (const point of points) {
+      cells[Math.floor(point[1] / CELL) * columns + Math.floor(point[0] / CELL)] |= bit;
+    }
+  }
+  traces.forEach((traced, index) => mark(traced, bitOf(index)));
+
+  /**
+   * Whether any of these bits lies within `margin` of the box.
+   * @param {Box} box
+   * @param {number} margin
+   * @param {number} bits
+   */
+  function touches(box, margin, bits) {
+    const first = Math.floor(Math.max(box.left - margin, frame.left) / CELL);
+    const last = Math.floor(Math.min(box.right + margin, frame.right) / CELL);
+    const end = Math.min(box.bottom + margin, frame.bottom) / CELL;
+    for (let row = Math.floor(Math.max(box.top - margin, frame.top) / CELL); row <= end; row++) {
       for (let cell = row * columns + first; cell <= row * columns + last; cell++) {
-        if (test(cells[cell], cell)) return true;
+        if (cells[cell] & bits) return true;
       }
     }
     return false;
@@ -90,12 +87,19 @@ export function createPlacer(frame, strokes) {
   /** @param {Box} box */
   const isFree = (box) =>
     box.left >= frame.left + 2 && box.right <= frame.right - 2 && box.top >= frame.top &&
-    box.bottom <= frame.bottom && !some(grown(box, CLEARANCE), Boolean);
+    box.bottom <= frame.bottom && !touches(box, CLEARANCE, ANYTHING);
 
   /** @param {Spot} spot */
   function take(spot) {
-    some(spot.box, (_, cell) => void (cells[cell] = LABEL));
-    for (const point of trace(spot.leader ?? [], frame)) cells[cellOf(point)] ||= PLAIN;
+    const { left, top, right, bottom } = spot.box;
+    for (let row = Math.floor(top / CELL); row <= bottom / CELL; row++) {
+      cells.fill(
+        LABEL,
+        row * columns + Math.floor(left / CELL),
+        row * columns + Math.floor(right / CELL) + 1,
+      );
+    }
+    mark(trace(spot.leader ?? [], frame), PLAIN);
     return spot;
   }
 
@@ -103,33 +107,31 @@ export function createPlacer(frame, strokes) {
    * Beside one of the anchors, and nearer to it than to any other named curve; failing that, on a leader.
    * @param {Size} size
    * @param {Point[]} anchors
-   * @param {number} owner
+   * @param {number} own the bit of the curve that they lie on
    */
-  function beside({ width, height }, anchors, owner) {
-    const isRival = (/** @type {number} */ content) => content && content !== owner && content !== PLAIN;
-    const distinct = anchors.filter((anchor) => !some(grown(boxAt(anchor), 3), isRival));
+  function beside({ width, height }, anchors, own) {
+    const rivals = ~(own | PLAIN | LABEL);
+    const distinct = anchors.filter((anchor) => !touches(boxAt(anchor), 3, rivals));
     const passes = [
-      ...[GAP, ...LEADERS].map((gap) => ({ gap, from: distinct, careful: true })),
-      ...LEADERS.map((gap) => ({ gap, from: distinct, careful: false })),
-      ...LEADERS.map((gap) => ({ gap, from: anchors, careful: false })),
+      ...[GAP, ...LEADERS].map((gap) => ({ gap, from: distinct, avoided: rivals })),
+      ...LEADERS.map((gap) => ({ gap, from: distinct, avoided: 0 })),
+      ...LEADERS.map((gap) => ({ gap, from: anchors, avoided: 0 })),
     ];
-    for (const { gap, from, careful } of passes) {
+    for (const { gap, from, avoided } of passes) {
       for (const anchor of from) {
         for (const [dx, dy] of DIRECTIONS) {
-          const reach = (gap * height) / (gap === GAP ? 1 : Math.hypot(dx, dy));
-          const [x, y] = [anchor[0] + dx * reach, anchor[1] + dy * reach];
-          const [left, top] = [x + ((dx - 1) * width) / 2, y + ((dy - 1) * height) / 2];
+          const reach = (gap * height) / (gap !== GAP && dx && dy ? Math.SQRT2 : 1);
+          const x = anchor[0] + dx * reach;
+          const y = anchor[1] + dy * reach;
+          const left = x + ((dx - 1) * width) / 2;
+          const top = y + ((dy - 1) * height) / 2;
           const box = { left, top, right: left + width, bottom: top + height };
-          if (!isFree(box)) continue;
-          const isCurve = (/** @type {number} */ content) => content !== LABEL && isRival(content);
-          if (careful && some(grown(box, 0.75 * height), isCurve)) continue;
+          if (!isFree(box) || (avoided && touches(box, 0.75 * height, avoided))) continue;
           if (gap === GAP) return take({ box, anchor });
           /** @type {[Point, Point]} */
           const leader = [anchor, [x, y]];
-          const blocks = careful ? isRival : (/** @type {number} */ content) => content === LABEL;
-          if (!trace(leader, frame).some((point) => some(grown(boxAt(point), 1), blocks))) {
-            return take({ box, anchor, leader });
-          }
+          const crosses = trace(leader, frame).some((point) => touches(boxAt(point), 1, avoided | LABEL));
+          if (!crosses) return take({ box, anchor, leader });
         }
       }
     }
@@ -148,10 +150,9 @@ export function createPlacer(frame, strokes) {
       const traced = traces[index];
       if (!traced.length) return null;
       const [x, y] = Array.isArray(best) ? best : traced[Math.round(best * (traced.length - 1))];
-      const distance = (/** @type {Point} */ point) => Math.hypot(point[0] - x, point[1] - y);
-      const stride = Math.ceil(traced.length / 60);
-      const anchors = traced.filter((_, i) => i % stride === 0).toSorted((a, b) => distance(a) - distance(b));
-      return beside(size, anchors, ownerOf(index));
+      const stride = Math.ceil(traced.length / MOST_ANCHORS);
+      const anchors = traced.filter((_, i) => i % stride === 0);
+      return beside(size, nearestFirst(anchors, x, y), bitOf(index));
     },
     /**
      * @param {Size} size
@@ -165,21 +166,32 @@ export function createPlacer(frame, strokes) {
      * @param {number[]} corner
      */
     inside({ width, height }, region, corner) {
-      const room = [region.right - region.left - width - 8, region.bottom - region.top - height - 2];
-      const shares = Array.from({ length: 13 }, (_, i) => i / 12);
-      const places = shares.flatMap((x) => shares.map((y) => [x, y]));
-      const cost = (/** @type {number[]} */ place) =>
-        Math.hypot(...place.map((share, i) => (share - corner[i]) * room[i]));
-      for (
-        const [x, y] of room.every((length) => length >= 0)
-          ? places.toSorted((a, b) => cost(a) - cost(b))
-          : []
-      ) {
-        const [left, top] = [region.left + 4 + x * room[0], region.top + 1 + y * room[1]];
-        const box = { left, top, right: left + width, bottom: top + height };
-        if (isFree(box)) return take({ box });
-      }
-      return null;
+      const [across, down] = [
+        region.right - region.left - width - 8,
+        region.bottom - region.top - height - 2,
+      ];
+      if (across < 0 || down < 0) return null;
+      /** @type {(x: number, y: number) => Point} */
+      const at = (x, y) => [region.left + 4 + x * across, region.top + 1 + y * down];
+      const best = at(corner[0], corner[1]);
+      /** @type {(place: Point) => Box} */
+      const boxOf = ([left, top]) => ({ left, top, right: left + width, bottom: top + height });
+      const place = isFree(boxOf(best))
+        ? best
+        : nearestFirst(SHARES.flatMap((x) => SHARES.map((y) => at(x, y))), ...best).find((each) =>
+          isFree(boxOf(each))
+        );
+      return place ? take({ box: boxOf(place) }) : null;
     },
   };
+}
+
+/**
+ * @param {Point[]} points
+ * @param {number} x
+ * @param {number} y
+ */
+function nearestFirst(points, x, y) {
+  const distance = (/** @type {Point} */ point) => (point[0] - x) ** 2 + (point[1] - y) ** 2;
+  return points.toSorted((a, b) => distance(a) - distance(b));
 }

@@ -53,6 +53,7 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
   /** @type {Figure | null} */
   let figure = null;
   let mounting = false;
+  let unpainted = false;
   let inSight = true;
   let catchUp = 0;
 
@@ -171,6 +172,7 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
       paint(dots, [width, height], shareOn(scales.x), shareOn(scales.y));
     }
     if (!figure) return void (mounting || mount());
+    unpainted ||= stale.style || stale.layers.size > 0;
     feed(figure);
     if (!stale.labels) return;
     stale.labels = false;
@@ -257,7 +259,10 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
     /** After a change of language or theme. */
     restyle: invalidate,
     flush,
-    paint: () => void (element.hidden || figure?.paint()),
+    paint() {
+      if (unpainted) figure?.paint();
+      unpainted = false;
+    },
     /** The chart as vectors, in the coordinates of its box. */
     asSvg() {
       const { frame } = measured();

@@ -49,7 +49,10 @@ export function makeSvg(tag, attributes = {}, ...children) {
  * @param {string | number} content
  */
 export function write(element, content) {
-  if (element.textContent !== String(content)) element.textContent = String(content);
+  const [text, node] = [String(content), element.firstChild];
+  if (element.textContent === text) return;
+  if (node instanceof Text && !node.nextSibling && text) node.data = text;
+  else element.textContent = text;
 }
 
 /**

@@ -1,13 +1,15 @@
 /** @import { Answer, Field, Opening, Scripts, Supplier, Text, Value, Values, Wording } from "../types.d.ts" */
 import { one } from "./dom.js";
 import { attachFrame } from "./frame.js";
-import { descriptionKey, layoutKey, tableKeys } from "./keys.js";
+import { descriptionKey, layoutKey } from "./keys.js";
 import { addressOf, expectation, parseValue } from "./link.js";
+import { createMaterials } from "./materials.js";
 import { createPieces } from "./pieces.js";
 import { createSchedules } from "./schedules.js";
+import { showable, withOpeningValues } from "./showable.js";
 import { letFingersScroll } from "./sliders.js";
 import { createStatus, STALL_MS } from "./status.js";
-import { createStore, nearestIndex, valueOf } from "./store.js";
+import { createStore, valueOf } from "./store.js";
 import { createTexts } from "./texts.js";
 import { afterPaint, once, pause } from "./timing.js";
 import { openView } from "./view.js";
@@ -73,13 +75,13 @@ export function mountWidget(container, opening, { supplier, scripts, place, link
   const showFrame = attachFrame(root, store, linkBase === null ? null : () => link(linkBase));
   /** @type {Record<string, ReturnType<typeof openView>>} */
   const views = {};
-  /** @type {Map<string, (piece: unknown) => void>} */
-  const requests = new Map();
-  /** @type {Record<string, Values>} The last state of each view for which all had come. */
-  const settled = {};
+  const materials = createMaterials(shell.views, pieces, schedules.describe, () => {
+    status.progress();
+    queueMicrotask(update);
+  });
   let described = opening.schedule;
-  let [framed, needed] = ["", ""];
-  let scheduled = false;
+  let framed = "";
+  let [due, scheduled] = [false, false];
   let fetchesAhead = false;
   let chartsLate = false;
 
@@ -108,7 +110,7 @@ export function mountWidget(container, opening, { supplier, scripts, place, link
     signal,
     redraw,
     bokeh,
-    request: (key) => new Promise((resolve) => (requests.set(key, resolve), redraw())),
+    request: (key) => (redraw(), materials.request(key)),
     choose(name, value, control) {
       status.resolve(name);
       if (value !== undefined) store.set({ [name]: value });
@@ -118,56 +120,14 @@ export function mountWidget(container, opening, { supplier, scripts, place, link
         status.complain(name, () => text("bad_typed", reason()), control);
         control.value = valueOf(store.values, name);
       }
-      update(); // at once, so that the work is done while the next frame is still to come
     },
   };
 
-  /** The state as this page can show it, and the numbers that had to be changed for that. */
-  function showable() {
-    const values = { ...store.values };
-    const { offers, parts } = shell.views[values.view];
-    const theme = around.theme || (darkScreen.matches ? "dark" : "light");
-    Object.assign(values, {
-      lang: values.lang ?? (around.lang || browserLang || "en"),
-      theme: values.theme ?? theme,
-    });
-    if (parts.length < 2 || !parts.includes(values.part ?? "")) values.part = null;
-    const snapped = [];
-    for (const [name, { kind, options }] of Object.entries(fields)) {
-      const wanted = valueOf(values, name);
-      if (offers[name] && !offers[name].includes(wanted)) Object.assign(values, { [name]: offers[name][0] });
-      else if (kind === "number" && options.length && !supplier.computes && !options.includes(wanted)) {
-        const shown = options[nearestIndex(options, wanted)];
-        Object.assign(values, { [name]: shown });
-        snapped.push({ name, wanted, shown });
-      }
-    }
-    return { values, snapped };
-  }
-
-  /**
-   * All that a state is drawn from, or null while something is missing.
-   * @param {Values} values
-   */
-  function materials(values) {
-    const keys = Object.entries(tableKeys(shell.views[values.view], values));
-    const tables = Object.fromEntries(keys.map(([name, key]) => [name, pieces.peek(key)?.piece]));
-    const description = schedules.describe(values.schedule);
-    return description && Object.values(tables).every(Boolean) ? { values, description, tables } : null;
-  }
-
-  /**
-   * While a state's tables are on their way, those that came last stand in, and all else follows the controls.
-   * @param {Values} values
-   */
-  function standIn(values) {
-    const last = settled[values.view];
-    const decisive = [
-      "schedule",
-      ...Object.values(shell.views[values.view].tables).flatMap((table) => table.fields),
-    ];
-    return last &&
-      materials({ ...values, ...Object.fromEntries(decisive.map((name) => [name, valueOf(last, name)])) });
+  /** The store's values, with a language and a theme whether or not one is pinned. */
+  function chosen() {
+    const lang = store.values.lang ?? (around.lang || browserLang || "en");
+    const theme = store.values.theme ?? (around.theme || (darkScreen.matches ? "dark" : "light"));
+    return { ...store.values, lang, theme };
   }
 
   /** A schedule that Python refuses gives way to the last good one. */
@@ -187,72 +147,49 @@ export function mountWidget(container, opening, { supplier, scripts, place, link
   function update() {
     if (signal.aborted) return;
     checkSchedule();
-    const { values, snapped } = showable();
+    due = false;
+    const { values, snapped } = showable(chosen(), shell.views[store.values.view], fields, supplier.computes);
     if (framed !== (framed = [values.view, values.lang, values.theme, values.notes, around.tabbed].join())) {
       words = createTexts(values.lang, shell.texts);
       showFrame(values, text, around.tabbed);
       onLook?.(values, text);
     }
     const panel = one(root, `#${values.view}`);
-    const keys = [layoutKey(values.view), ...Object.values(tableKeys(shell.views[values.view], values))];
-    if (!schedules.describe(values.schedule)) keys.push(descriptionKey(values.schedule));
-    if (needed !== (needed = keys.join())) pieces.forgetFailures();
-
-    const layout = pieces.peek(keys[0])?.piece;
+    const layout = pieces.peek(layoutKey(values.view))?.piece;
     const view = layout && (views[values.view] ??= openView(panel, layout, context));
-    const ready = materials(values);
-    const drawable = ready ?? standIn(values);
-    if (ready) settled[values.view] = values;
+    const ready = materials.complete(values);
+    // The next question leaves before the last answer is drawn, so that the two overlap.
+    if (!ready) materials.fetch(values, []);
+    const drawable = ready ?? materials.standIn(values);
     if (drawable && !schedules.describe(values.schedule)) schedules.keep(described = drawable.description);
     view?.showChoices(values, described);
     if (drawable) view?.draw(drawable.values, drawable.description, drawable.tables);
 
-    const failure = fetchMissing([...keys, ...(view?.lacking ?? []), ...requests.keys()], values);
+    const { waiting, failure } = materials.fetch(values, view?.lacking ?? []);
     const offer = schedules.pending();
     const outage = offer?.outage ?? pieces.outage();
+    const trouble = outage ? { problem: outage } : failure;
     const remarks = snapped.filter(({ name }) => view?.hasControl(name)).map((facts) =>
       text("snapped", facts)
     );
     status.show(panel, {
       remarks: chartsLate ? [...remarks, text("charts_late")] : remarks,
-      doing: offer?.doing() ?? (failure.waiting ? text("computing") : null),
-      trouble: outage
-        ? explain({ problem: outage })()
-        : failure.answer
-        ? explain(failure.answer, view?.text)()
-        : null,
+      doing: offer?.doing() ?? (waiting ? text("computing") : null),
+      trouble: trouble ? explain(trouble, view?.text)() : null,
       outdated: !ready,
     });
-    root.ariaBusy = String(Boolean(offer) || failure.waiting);
+    root.ariaBusy = String(Boolean(offer) || waiting);
     if (ready && view && fetchesAhead) pieces.fetchPack(values.view);
-  }
-
-  /**
-   * @param {string[]} keys
-   * @param {Values} values
-   */
-  function fetchMissing(keys, values) {
-    for (const [key, resolve] of requests) {
-      const answer = pieces.peek(key);
-      if (answer) resolve(answer.piece);
-      if (answer?.piece) requests.delete(key); // a failed one stays, to be shown
-    }
-    const missing = [...new Set(keys)].filter((key) => !pieces.peek(key));
-    pieces.want(missing, values.view, () => {
-      if (materials(values)) settled[values.view] = values;
-      status.progress();
-      queueMicrotask(update); // so that the next question leaves at once
-    });
-    return { waiting: missing.length > 0, answer: keys.map(pieces.peek).find((each) => each && !each.piece) };
   }
 
   /** However many changes come in a frame, it is painted once, so there is never a backlog. */
   function redraw() {
+    due = true;
     if (scheduled) return;
     scheduled = true;
     requestAnimationFrame(() => {
       scheduled = false;
-      update();
+      if (due) update();
     });
     // Bokeh takes new data in promises, which have settled by the frame's next callback.
     requestAnimationFrame(() => signal.aborted || views[store.values.view]?.paint());
@@ -260,16 +197,19 @@ export function mountWidget(container, opening, { supplier, scripts, place, link
 
   /** @param {string} base */
   function link(base) {
-    const chosen = schedules.describe(store.values.schedule);
-    const schedule = chosen ? (chosen.linkable ? chosen.id : undefined) : store.values.schedule;
+    const known = schedules.describe(store.values.schedule);
+    const schedule = known ? (known.linkable ? known.id : undefined) : store.values.schedule;
     return addressOf(base, { ...store.values, schedule }, defaults);
   }
 
   store.subscribe((changes) => {
     Object.keys(changes).forEach(status.resolve);
-    for (const key of requests.keys()) if (pieces.peek(key) && !pieces.peek(key)?.piece) requests.delete(key);
+    materials.dropFailedRequests();
     redraw();
   });
+  // At once, so that the work is done while the next frame is still to come.
+  for (const type of ["input", "change", "keydown"]) root.addEventListener(type, () => due && update());
+  root.addEventListener("click", ({ target }) => due && target instanceof HTMLButtonElement && update());
   letFingersScroll(root);
   root.addEventListener("submit", (event) => event.preventDefault());
   for (const type of ["pointerdown", "keydown"]) {
@@ -313,19 +253,4 @@ export function mountWidget(container, opening, { supplier, scripts, place, link
       container.replaceChildren();
     },
   };
-}
-
-/**
- * A slider's usual values gain the one that the page opens with, so that it can be chosen again.
- * @param {Record<string, Field>} fields
- * @param {Values} values
- * @returns {Record<string, Field>}
- */
-function withOpeningValues(fields, values) {
-  const widened = Object.entries(fields).map(([name, field]) => {
-    if (field.kind !== "number" || !field.options.length) return [name, field];
-    const options = [...new Set([...field.options, valueOf(values, name)])].toSorted((a, b) => a - b);
-    return [name, { ...field, options }];
-  });
-  return Object.fromEntries(widened);
 }

@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[2]
 README = (ROOT / "README.md").read_text("utf-8")
 # A command after "$ " with an excerpt of its output, or one in backticks.
 COMMANDS = re.findall(r"^\$ (.+)\n(.+)", README, re.MULTILINE) + [
-    (command, "<iframe") for command in re.findall(r"`(noise-schedules export [^`]+)`", README)
+    (command, "<iframe") for command in re.findall(r"`(noise-schedules export \S+\.html[^`]*)`", README)
 ]
 
 

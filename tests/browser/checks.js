@@ -31,7 +31,7 @@
   },
 
   collisions(root) {
-    const plots = [...root.querySelectorAll("section:not([hidden]) .plot")].filter((box) => box.checkVisibility());
+    const plots = [...root.querySelectorAll("section:not([hidden]) .plot")].filter((box) => !box.hidden && box.checkVisibility());
     return plots.flatMap((box) => {
       const view = [...Bokeh.index].find((each) => box.contains(each.el));
       const { x_scale, y_scale, bbox } = view.frame;

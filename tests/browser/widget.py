@@ -8,8 +8,10 @@ HALL = {"viewport": {"width": 1920, "height": 1080}}
 
 _SETTLED = """async (root) => {
   const frames = () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-  const busy = () => root.ariaBusy !== "false" || [...root.querySelectorAll("section:not([hidden], .stale) .plot")]
-    .some((plot) => plot.checkVisibility() && (plot.ariaBusy || !("drawn" in plot.dataset)));
+  const busy = () => root.ariaBusy !== "false" ||
+    [...root.querySelectorAll("section:not([hidden], .stale) .plot")]
+    .filter((plot) => !plot.hidden && plot.checkVisibility())
+    .some((plot) => plot.ariaBusy || !("drawn" in plot.dataset));
   const deadline = performance.now() + 60_000;
   do {
     await frames();

@@ -67,7 +67,7 @@ def test_numbers_and_controls_come_without_bokeh_and_nothing_jumps_when_it_does(
 def test_a_stalled_request_says_so_within_ten_seconds(server, page):
     held = []
     page.clock.install()
-    page.route("**/piece?*", lambda route: held.append(route))
+    page.route("**/pieces?*", lambda route: held.append(route))
     page.goto(f"{server}?lang=en&schedule=flow:shift=2")
     expect(page.locator(".waiting")).to_contain_text("Computing")
     page.clock.fast_forward(9000)
@@ -80,7 +80,7 @@ def test_a_stalled_request_says_so_within_ten_seconds(server, page):
 def test_the_last_file_chosen_wins_and_reading_shows(server, page):
     widget = Widget(page, f"{server}?view=inspect&lang=en")
     held = []
-    page.route("**/piece?*", lambda route: held.append(route), times=1)
+    page.route("**/pieces?*", lambda route: held.append(route), times=1)
     widget.upload("slow.json", CONFIG)
     expect(page.locator(".waiting")).to_contain_text("Reading “slow.json”")
     widget.upload("quick.csv", b"log_snr\n2\n1\n0\n-1")
@@ -95,7 +95,7 @@ def test_a_dragged_parameter_shows_each_answer_as_it_comes(server, page):
     """Each answer is held back until the slider has moved on, as on a slow link."""
     widget = Widget(page, f"{server}?view=inspect&schedule=flow")
     held = []
-    page.route("**/piece?*", lambda route: held.append(route))
+    page.route("**/pieces?*", lambda route: held.append(route))
     knob, seen = widget("[data-knob=shift]").first, {widget.readout("crossing").inner_text()}
     deadline = time.monotonic() + 60
     while len(seen) < 5:
@@ -107,7 +107,7 @@ def test_a_dragged_parameter_shows_each_answer_as_it_comes(server, page):
             route.continue_()
         widget.frame()
         seen.add(widget.readout("crossing").inner_text())
-    page.route("**/piece?*", lambda route: route.continue_())
+    page.route("**/pieces?*", lambda route: route.continue_())
     for route in held:
         route.continue_()
     shift = float(knob.get_attribute("aria-valuetext"))

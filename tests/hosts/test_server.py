@@ -40,7 +40,7 @@ def fetch(server, path, headers=None, body=None):
 
 def piece(server, key, build=None):
     query = urlencode({"key": key, "build": build or build_id()})
-    return json.loads(fetch(server, f"/embed/piece?{query}").body)
+    return json.loads(fetch(server, f"/embed/pieces?{query}").body)[0]
 
 
 @pytest.fixture
@@ -77,18 +77,18 @@ def test_a_page_of_another_build_gets_no_pieces(server):
 
 
 def test_a_visitors_file_never_crosses_origins(server):
-    key, path = key_of("schedule", UPLOAD["id"]), f"/embed/piece?build={build_id()}"
+    key, path = key_of("schedule", UPLOAD["id"]), f"/embed/pieces?build={build_id()}"
     question = json.dumps({"key": key, "upload": UPLOAD})
     assert fetch(server, path, {"Content-Type": "text/plain"}, question).status == 415
     answered = fetch(server, path, {"Content-Type": "application/json"}, question)
-    assert json.loads(answered.body)["piece"]["label"]["en"] == "mine.csv"
+    assert json.loads(answered.body)[0]["piece"]["label"]["en"] == "mine.csv"
     assert "Access-Control-Allow-Origin" not in answered.headers
     assert piece(server, key) == {"problem": "unknown_file"}
 
 
 @pytest.mark.parametrize("body", ["{", "[]", '{"upload": 1}', "[" * 100_000])
 def test_a_malformed_question_is_a_bad_request(server, body):
-    assert fetch(server, "/embed/piece", {"Content-Type": "application/json"}, body).status == 400
+    assert fetch(server, "/embed/pieces", {"Content-Type": "application/json"}, body).status == 400
 
 
 @pytest.mark.parametrize("fault", ["raise ZeroDivisionError('on purpose')", "__import__('os')._exit(1)"])
@@ -148,7 +148,7 @@ def test_panel_serve_app_shows_it_with_no_websocket(panel_serve, page):
 
 def test_panel_serves_login_guards_every_address(panel_serve):
     url = panel_serve(ROOT / "app", "--basic-auth", "secret", "--cookie-secret", "x" * 32).url
-    for path in ("/app", "/app/embed/snr", "/app/embed/piece?key=x"):
+    for path in ("/app", "/app/embed/snr", "/app/embed/pieces?key=x"):
         response = fetch(url, path)
         assert (response.status, "login" in response.headers["Location"]) == (302, True)
 

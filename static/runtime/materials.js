@@ -1,0 +1,86 @@
+/** @import { Description, Shell, Values } from "../types.d.ts" */
+/** @import { createPieces } from "./pieces.js" */
+import { descriptionKey, layoutKey, tableKeys } from "./keys.js";
+import { valueOf } from "./store.js";
+
+/**
+ * What each state is drawn from, and the fetching of whatever of that is missing.
+ * @param {Shell["views"]} outlines
+ * @param {ReturnType<typeof createPieces>} pieces
+ * @param {(id: string) => Description | undefined} describe
+ * @param {() => void} onArrival
+ */
+export function createMaterials(outlines, pieces, describe, onArrival) {
+  /** @type {Record<string, Values>} The last state of each view for which all had come. */
+  const settled = {};
+  /** @type {Map<string, (piece: unknown) => void>} */
+  const requests = new Map();
+  let needed = "";
+
+  /** @param {Values} values */
+  function complete(values) {
+    const keys = Object.entries(tableKeys(outlines[values.view], values));
+    const tables = Object.fromEntries(keys.map(([name, key]) => [name, pieces.peek(key)?.piece]));
+    const description = describe(values.schedule);
+    if (!description || !Object.values(tables).every(Boolean)) return null;
+    settled[values.view] = values;
+    return { values, description, tables };
+  }
+
+  return {
+    complete,
+    /**
+     * While a state's tables are on their way, those that came last stand in, and all else follows the controls.
+     * @param {Values} values
+     */
+    standIn(values) {
+      const last = settled[values.view];
+      if (!last) return null;
+      const decisive = [
+        "schedule",
+        ...Object.values(outlines[values.view].tables).flatMap(({ fields }) => fields),
+      ];
+      return complete({
+        ...values,
+        ...Object.fromEntries(decisive.map((name) => [name, valueOf(last, name)])),
+      });
+    },
+    /**
+     * A piece for a click. It is asked for with the next batch.
+     * @param {string} key
+     * @returns {Promise<any>}
+     */
+    request: (key) => new Promise((resolve) => requests.set(key, resolve)),
+    /** A request that failed stays, to be shown, until this is called. */
+    dropFailedRequests() {
+      for (const key of requests.keys()) {
+        if (pieces.peek(key) && !pieces.peek(key)?.piece) requests.delete(key);
+      }
+    },
+    /**
+     * Asks for what this state lacks. Gives whether any is still to come, and the first that will not.
+     * @param {Values} values
+     * @param {Iterable<string>} lookedUp
+     */
+    fetch(values, lookedUp) {
+      const keys = [layoutKey(values.view), ...Object.values(tableKeys(outlines[values.view], values))];
+      if (!describe(values.schedule)) keys.push(descriptionKey(values.schedule));
+      if (needed !== (needed = keys.join())) pieces.forgetFailures();
+      for (const [key, resolve] of requests) {
+        const answer = pieces.peek(key);
+        if (answer) resolve(answer.piece);
+        if (answer?.piece) requests.delete(key);
+      }
+      const all = [...new Set([...keys, ...lookedUp, ...requests.keys()])];
+      const missing = all.filter((key) => !pieces.peek(key));
+      pieces.want(missing, values.view, () => {
+        complete(values);
+        onArrival();
+      });
+      return {
+        waiting: missing.length > 0,
+        failure: all.map(pieces.peek).find((each) => each && !each.piece),
+      };
+    },
+  };
+}
