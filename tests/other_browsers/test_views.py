@@ -18,8 +18,10 @@ const pixels = (canvas) => {{
   pen.drawImage(canvas, 0, 0, 200, 200);
   return [...new Uint32Array(pen.getImageData(0, 0, 200, 200).data.buffer)];
 }};
-return all("{SECTION} .plot").map((plot) =>
-  [plot.dataset.plot, new Set(canvases(plot).filter((each) => each.width && each.height).flatMap(pixels)).size]);"""
+return all("{SECTION} .plot").map((plot) => [
+  plot.dataset.plot,
+  new Set(canvases(plot).filter((each) => each.width && each.height).flatMap(pixels)).size,
+]);"""
 _FIGURES = f"""{_CANVASES}
 return all("{SECTION} figure").flatMap((figure) =>
   [figure.textContent, ...canvases(figure).map((canvas) => canvas.toDataURL())]);"""

@@ -11,7 +11,8 @@ addEventListener("securitypolicyviolation", ({ violatedDirective, blockedURI }) 
   blockedURI.endsWith("/favicon.ico") || faults.push(`${violatedDirective} blocked ${blockedURI}`));
 console.error = (...words) => faults.push(words.join(" "));
 </script>"""
-_ROOT = """const root = (document.querySelector("noise-schedules")?.shadowRoot ?? document).querySelector(".ns");
+_ROOT = """const holder = document.querySelector("noise-schedules")?.shadowRoot ?? document;
+const root = holder.querySelector(".ns");
 const all = (selector) => [...root.querySelectorAll(selector)].filter((each) =>
   !each.hidden && each.checkVisibility());"""
 _SETTLED = f"""const frame = () => new Promise(requestAnimationFrame);
