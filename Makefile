@@ -3,13 +3,16 @@ BIN := .venv/bin
 COMPILE := $(BIN)/uv pip compile -q pyproject.toml --universal --python-version 3.11 --fork-strategy fewest \
 	--no-header --no-annotate
 
-.PHONY: run test test-browsers test-integrations lint bench pins
+.PHONY: run test test-versions test-browsers test-integrations lint bench pins
 
 run: .venv/requirements.installed
 	$(BIN)/noise-schedules serve $(ARGS)
 
 test: .venv/requirements-dev.installed
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+
+test-versions: .venv/requirements-dev.installed
+	tools/test_versions.sh
 
 test-browsers: .venv-integrations/installed
 	tools/require.sh firefox-esr:firefox-esr WebKitWebDriver:webkit2gtk-driver Xvfb:xvfb

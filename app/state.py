@@ -1,11 +1,12 @@
 """Everything that a visitor can choose. Controls, links, attributes and `export` options derive from it."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import param
 
-from schedules import LESSON, Schedule, Source, get, load
+from schedules import LESSON, InputError, Schedule, Source, get, load
 from schedules.datasets import DATASETS
 from schedules.emphasis import TARGETS
 from schedules.experiments.learning import ITERATIONS, PIXELS
@@ -15,7 +16,6 @@ from schedules.experiments.sampling import GRIDS, STEP_COUNTS
 from schedules.experiments.training import CHECKPOINTS
 from schedules.source import USUAL_STEPS, from_named
 from schedules.spacings import SPACINGS
-from schedules.specs import is_spec
 
 from .charts.palette import THEMES
 from .page.assets import LANGUAGES
@@ -116,8 +116,10 @@ class State(param.Parameterized):
         name = self.current.name
         if isinstance(self.schedule, str):
             return name
-        alike = self.source.kind == "named" and is_spec(name)
-        return name if alike and np.array_equal(get(name).table(), self.current.table()) else None
+        with suppress(InputError):
+            if self.source.kind == "named" and np.array_equal(get(name).table(), self.current.table()):
+                return get(name).name
+        return None
 
     @param.depends("schedule", "t", watch=True, on_init=True)
     def _derive(self) -> None:

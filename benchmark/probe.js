@@ -1,6 +1,7 @@
 // Runs before any page's own scripts, and logs each frame that changes a plot on screen, the numbers or the tab.
 // It sees canvas calls and DOM mutations only, so no contestant can report its own time.
 (() => {
+  /** @type {(Document | ShadowRoot)[]} */
   const roots = [document];
   const touched = new Set();
   const plotNumbers = new Map();
@@ -10,10 +11,15 @@
   let switched = false;
   let shown = "";
 
-  const probe = (window.probe = {
+  const probe = {
+    /** @type {number[]} */
     inputs: [],
+    /** @type {{ end: number, plots: number[], charted: number[], text: string }[]} */
     frames: [],
-    /** The log, once `plots` plots and, if asked, the `numbers` have changed and then nothing has for `quiet` ms. */
+    /**
+     * The log, once `plots` plots and, if asked, the `numbers` have changed and then nothing has for `quiet` ms.
+     * @param {{ plots: number, numbers: boolean, quiet: number }} wanted
+     */
     async settled({ plots, numbers, quiet }) {
       const deadline = performance.now() + 20_000;
       while (performance.now() < deadline) {
@@ -24,13 +30,15 @@
           !frames.length || !drawn || (numbers && !frames.some((frame) => frame.text)) || frameAsked ||
           inFrame
         ) continue;
-        if (performance.now() - frames.at(-1).end < quiet) continue;
+        if (performance.now() - frames[frames.length - 1].end < quiet) continue;
         return { inputs: inputs.splice(0), frames: frames.splice(0) };
       }
       throw new Error(`the page did not redraw ${plots} plot(s) or did not show new numbers`);
     },
-  });
+  };
+  Object.assign(window, { probe });
 
+  /** @param {any} node */
   function plotNumber(node) {
     // The layers of one Bokeh plot are canvases in one shadow root.
     let plot = node.closest(".js-plotly-plot") ?? (node.matches(".bk-layer") ? node.getRootNode() : node);
@@ -47,6 +55,7 @@
     return outputs.filter((output) => output.isConnected).map((output) => output.textContent.trim());
   }
 
+  /** @param {Element} node */
   function isOnScreen(node) {
     const { top, bottom } = node.getBoundingClientRect();
     return node.isConnected && top < innerHeight && bottom > 0;
@@ -64,11 +73,7 @@
     if (plots.length || text || switched) probe.frames.push({ end, plots, charted, text });
     shown = numbers || shown;
     touched.clear();
-    inFrame =
-      frameAsked =
-      mutated =
-      switched =
-        false;
+    [inFrame, frameAsked, mutated, switched] = [false, false, false, false];
   }
 
   // A task posted from a frame's callback runs when the frame's style, layout and paint are done.
@@ -85,9 +90,14 @@
     frameAsked = true;
   }
 
+  /**
+   * @param {any} prototype
+   * @param {string} method
+   * @param {(self: any, result: any) => void} listener
+   */
   function after(prototype, method, listener) {
     const original = prototype[method];
-    prototype[method] = function (...parameters) {
+    prototype[method] = function (/** @type {unknown[]} */ ...parameters) {
       const result = original.apply(this, parameters);
       listener(this, result);
       return result;
@@ -110,6 +120,7 @@
     mutated = true;
     awaitFrame();
   });
+  /** @param {Node} root */
   const watch = (root) =>
     observer.observe(root, {
       subtree: true,

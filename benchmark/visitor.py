@@ -1,6 +1,5 @@
 """A visitor without a browser, who asks a server for what the page asks."""
 
-import asyncio
 import json
 import secrets
 import time

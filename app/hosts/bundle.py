@@ -1,11 +1,13 @@
 """The host of a static site: one script for a whole course page, and a folder of what it loads."""
 
+import hashlib
 from collections.abc import Mapping
 
 from ..protocol.keys import keys
 from ..protocol.messages import joined
+from ..protocol.opening import build_id
 from ..views import VIEWS
-from .documents import Edition, bokeh_script, element_script, light_page, site
+from .documents import Edition, Site, bokeh_script, element_script, light_page, site
 
 SCRIPT = "noise-schedules.js"
 FOLDER = "noise-schedules-data"
@@ -15,11 +17,14 @@ INDEX = "index.html"
 def bundle(edition: Edition, answers: Mapping[str, str]) -> dict[str, str]:
     """The files by their paths. All are scripts, since a page on file:// can load nothing else."""
 
-    def carrying(content: str) -> str:
-        return f"\ufeffdocument.currentScript.content = {content};\n"
-
     held = edition.keys()
-    where = site("folder", f"{FOLDER}/", held)
+    # A browser may still have the script of an earlier bundle, whose files were numbered otherwise.
+    build = hashlib.sha256(f"{build_id()}{joined(dict(answers))}".encode()).hexdigest()[:12]
+    where: Site = {**site("folder", f"{FOLDER}/"), "build": build, "held": held}
+
+    def carrying(content: str) -> str:
+        return f'\ufeffObject.assign(document.currentScript, {{ build: "{build}", content: {content} }});\n'
+
     packs = {view: {key: answers[key] for key in keys(VIEWS[view], edition.values)} for view in edition.views}
     return {
         **{f"{FOLDER}/{index}.js": carrying(answers[key]) for index, key in enumerate(held)},

@@ -43,9 +43,9 @@ class Site(TypedDict):
     """The keys that a folder has, in the order of its files."""
 
 
-def site(kind: Literal["none", "server", "folder"], base: str = "", held: Sequence[str] = ()) -> Site:
+def site(kind: Literal["none", "server", "folder"], base: str = "") -> Site:
     build = "" if kind == "none" else build_id()
-    return {"kind": kind, "base": base, "build": build, "inline": False, "held": list(held)}
+    return {"kind": kind, "base": base, "build": build, "inline": False, "held": []}
 
 
 @dataclass(frozen=True)

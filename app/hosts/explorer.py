@@ -9,6 +9,7 @@ from typing import Any
 
 import panel as pn
 import param
+from cachetools import LRUCache
 
 from schedules import Source
 
@@ -23,6 +24,9 @@ from . import uploads
 from .documents import Edition, program
 from .internals import MessagingComponent
 from .workers import CORES, Workers
+
+_KEPT_SOURCES = 32
+"""More than the page's menu lists."""
 
 
 class Explorer(pn.viewable.Viewer):
@@ -60,7 +64,7 @@ class NoiseWidget(MessagingComponent):
 
     def __init__(self, state: State) -> None:
         self._state = state
-        self._sources: dict[str, Source] = {}
+        self._sources: LRUCache[str, Source] = LRUCache(_KEPT_SOURCES)
         self._uploads = uploads.shelf()
         self._asked: dict[str, list[Future[str]]] = {}
         self._heard: ToPanel = {}

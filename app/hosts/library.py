@@ -31,7 +31,7 @@ def packed(text: str, level: int = 6) -> Packed:
     return Packed(content, gzip.compress(content, level, mtime=0), hashlib.sha256(content).hexdigest()[:32])
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=32)
 def packed_list(*answers: str) -> Packed:
     """Made for each question, so it is compressed lightly."""
     return packed(f"[{','.join(answers)}]", level=3)

@@ -24,6 +24,7 @@ MAX_WAITING_EACH = 32
 MAX_SECONDS = 60
 
 _KEPT_CHARACTERS = 32_000_000
+_ENTRY = 4000  # its key may be this long
 _QUICK_SECONDS = 0.05
 _DEFERENCE = 100
 """A job lets those pass that come within this many times its own duration."""
@@ -53,7 +54,7 @@ class Workers:
 
     def __init__(self, count: int, *, processes: bool, kept_for_quick: int = 0) -> None:
         self._jobs: dict[str, _Job] = {}
-        self._done: LRUCache[str, str] = LRUCache(_KEPT_CHARACTERS, getsizeof=len)
+        self._done: LRUCache[str, str] = LRUCache(_KEPT_CHARACTERS, getsizeof=lambda text: len(text) + _ENTRY)
         self._seconds: dict[str, float] = {}
         self._queued: dict[Hashable, int] = {}
         self._changed = Condition()
@@ -93,7 +94,7 @@ class Workers:
             return future
 
     def _keep(self, key: str, text: str) -> None:
-        if not is_problem(text) and not own_id_in(key) and len(text) < _KEPT_CHARACTERS:
+        if not is_problem(text) and not own_id_in(key) and len(text) + _ENTRY < _KEPT_CHARACTERS:
             self._done[key] = text
 
     def _count(self, visitor: Hashable, change: int) -> None:

@@ -47,6 +47,8 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
   const clouds = new Map();
   /** @type {Map<string, Label[]>} */
   const labels = new Map();
+  /** @type {Point[]} */
+  let markers = [];
   const stale = { layers: new Set(), clouds: new Set(), labels: true, style: true };
   /** @type {ReturnType<typeof measure> | null} */
   let sheet = null;
@@ -61,7 +63,8 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
     const { clientWidth: width, clientHeight: height } = element;
     const { fontFamily: family, fontSize } = getComputedStyle(element);
     const size = parseFloat(fontSize);
-    let [top, right, bottom, left] = drawing.borders.map((ems) => Math.round(ems * size));
+    const [top, ...others] = drawing.borders.map((ems) => Math.round(ems * size));
+    let [right, bottom, left] = others;
     const excess = drawing.square ? width - left - right - (height - top - bottom) : 0;
     if (excess > 0) [left, right] = [left + Math.floor(excess / 2), right + Math.ceil(excess / 2)];
     else bottom -= excess;
@@ -177,7 +180,7 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
     if (!stale.labels) return;
     stale.labels = false;
     const strokes = [...layers.values()].flatMap((layer) => layer.strokes);
-    names.place(strokes, [...labels.values()].flat(), { frame, toPixels, family, size });
+    names.place(strokes, [...labels.values()].flat(), markers, { frame, toPixels, family, size });
   }
 
   async function mount() {
@@ -245,6 +248,14 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
     labels(group, given) {
       if (given.length || labels.get(group)?.length) stale.labels = true;
       labels.set(group, given);
+    },
+    /**
+     * Labels keep off a marker or a handle at each of these points.
+     * @param {Point[]} points
+     */
+    keepClear(points) {
+      markers = points;
+      stale.labels = true;
     },
     /**
      * @param {"x" | "y"} axis

@@ -10,7 +10,7 @@ const TAG = "noise-schedules";
 const ALL = "all";
 const NEAR = "400px";
 const HOST_STYLE =
-  ":host { display: block; } :host([hidden]) { display: none; } p { height: 40em; margin: 0; }";
+  ":host { display: block; } :host([hidden]) { display: none; } p { height: 600px; margin: 0; }";
 
 /**
  * @param {Scripts} scripts
@@ -22,6 +22,17 @@ export function start(scripts, opening, site) {
   const { src } = /** @type {HTMLScriptElement} */ (document.currentScript);
   const supplier = (site.kind === "folder" ? folderSupplier : serverSupplier)(site, src);
   const fields = Object.keys(opening.shell.fields);
+
+  /** @param {string | null | undefined} tag such as en-GB, which may name a language that there are no texts in */
+  const languageOf = (tag) =>
+    Object.keys(opening.shell.texts).find((lang) => lang === tag?.toLowerCase().split("-")[0]);
+
+  /** @type {(name: string, value: string | null) => unknown} Null stands for the default. */
+  function parameterOf(name, value) {
+    if (name === "lang") return languageOf(value) ?? null;
+    if (name === "view" && value === ALL) return null;
+    return typeof opening.values[name] === "boolean" && value === "" ? true : value;
+  }
 
   class NoiseSchedules extends HTMLElement {
     static observedAttributes = fields;
@@ -63,14 +74,7 @@ export function start(scripts, opening, site) {
      * @param {string | null} value
      */
     attributeChangedCallback(name, _, value) {
-      const isSwitch = typeof opening.values[name] === "boolean";
-      // `lang` is HTML's own attribute too, and may name a region.
-      const given = name === "lang" || (name === "view" && value === ALL)
-        ? null
-        : isSwitch && value === ""
-        ? true
-        : value;
-      this.receive({ state: { [name]: given } });
+      this.receive({ state: { [name]: parameterOf(name, value) } });
     }
 
     /**
@@ -82,7 +86,7 @@ export function start(scripts, opening, site) {
       else for (const [name, value] of Object.entries(state)) this.#wanted.set(name, value);
       this.#widget?.follow({
         theme: themeOf(getComputedStyle(this).color),
-        lang: this.closest("[lang]")?.getAttribute("lang")?.toLowerCase().split("-")[0] ?? "",
+        lang: languageOf(this.closest("[lang]")?.getAttribute("lang")) ?? "",
         tabbed: this.getAttribute("view") === ALL,
       });
     }

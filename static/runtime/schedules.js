@@ -6,6 +6,7 @@ import { willPass } from "./pieces.js";
 import { pause } from "./timing.js";
 
 const RETRY_MS = 1500;
+const MOST_SLOTS = 16;
 
 /**
  * The schedules that the page has heard of, and the offering of new ones to Python.
@@ -20,6 +21,12 @@ export function createSchedules({ shell, schedule: opened }, store, pieces, { te
   const bySlot = new Map();
   /** @type {{ controller: AbortController, doing: Wording, outage?: Answer["problem"] } | null} */
   let offer = null;
+
+  /** @param {Description} described */
+  function keep(described) {
+    if (described.slot && !fixed.has(described.id)) bySlot.set(described.slot, described);
+    if (bySlot.size > MOST_SLOTS) bySlot.delete(bySlot.keys().next().value ?? "");
+  }
 
   function endOffer() {
     offer?.controller.abort();
@@ -55,7 +62,7 @@ export function createSchedules({ shell, schedule: opened }, store, pieces, { te
       if (!answer.piece) return { complaint: complaint ?? explain(answer) };
       /** @type {Description} */
       const described = answer.piece;
-      bySlot.set(described.slot ?? "", described);
+      keep(described);
       store.set({ schedule: described.id });
       return { id: described.id };
     }
@@ -72,11 +79,9 @@ export function createSchedules({ shell, schedule: opened }, store, pieces, { te
 
   return {
     describe,
-    /** @param {Description} described */
-    keep: (described) =>
-      void (described.slot && !fixed.has(described.id) && bySlot.set(described.slot, described)),
+    keep,
     /** All that the menu offers. */
-    listed: () => [...fixed.values(), ...[...bySlot.values()].filter(({ id }) => !fixed.has(id))],
+    listed: () => [...fixed.values(), ...bySlot.values()],
     /** The offer that Python has not answered yet. */
     pending: () => offer,
     endOffer,

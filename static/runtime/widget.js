@@ -242,7 +242,6 @@ export function mountWidget(container, opening, { supplier, scripts, place, link
     /** @param {Partial<typeof around>} facts */
     follow(facts) {
       Object.assign(around, facts);
-      if (!(around.lang in shell.texts)) around.lang = "";
       redraw();
     },
     remove() {

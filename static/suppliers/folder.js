@@ -15,11 +15,12 @@ export function folderSupplier({ base, build, held }, from) {
     computes: false,
     takesFiles: false,
     home: new URL(`${base}../index.html`, from).href,
-    ask: ({ key }) =>
-      held.includes(key)
-        ? run(held.indexOf(key)).then(({ content }) => content, () => ({ problem: "unreachable" }))
-        : Promise.resolve({ problem: "not_held" }),
-    pack: async (view) => (await run(view)).content,
+    async ask({ key }) {
+      if (!held.includes(key)) return { problem: "not_held" };
+      const file = await run(held.indexOf(key)).catch(() => null);
+      return file?.build === build ? file.content : { problem: file ? "outdated" : "unreachable" };
+    },
+    pack: (view) => run(view).then((file) => (file.build === build ? file.content : {})),
     bokeh: once(async () => (await run("bokeh")).Bokeh),
   };
 }

@@ -3,7 +3,7 @@ import { make } from "../runtime/dom.js";
 /**
  * Runs a script, and gives what it has put on its own element.
  * @param {string} src
- * @returns {Promise<{ content?: any, Bokeh?: any }>}
+ * @returns {Promise<{ build?: string, content?: any, Bokeh?: any }>}
  */
 export const runScript = (src) =>
   new Promise((resolve, reject) => {

@@ -4,7 +4,8 @@ from schedules.app.page.linker import LinkError, link
 
 MODULES = {
     "lib/a.js": 'const secret = "a";\n/** Why. */\nexport const name = () => secret;\n',
-    "lib/b.js": '// Why.\nconst secret = "b // not a comment";\nexport function name() {\n  return secret;\n}\n',
+    "lib/b.js": '// Why.\nconst secret = "b // not a comment";\n'
+    "export function name() {\n  return secret;\n}\n",
     "main.js": 'import { name } from "./lib/a.js";\nimport {\n  name as other,\n} from "./lib/b.js";\n'
     "export const both = [name(), other()];\n",
 }

@@ -25,9 +25,18 @@ def stops(dataset, grid):
 
 def test_the_note_gives_cosine_half_of_linears_calls():
     for rivalry in sampling.rivals(ring())["samplers"].values():
-        needed = rivalry["note"]["values"]
+        needed = rivalry["needed"]["values"]
         assert needed["linear"] == pytest.approx(20, abs=2)
         assert needed["cosine"] == pytest.approx(10, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("schedule", "sentence"),
+    [("linear", None), ("cosine:offset=0.02", "needed.chosen"), ("log_snr=-t", "needed.never")],
+)
+def test_the_note_says_once_what_the_chosen_schedule_needs(schedule, sentence):
+    needed = sampling.scheduled(load(schedule), ring())["grids"]["stride"]["needed"]
+    assert needed.get("ddim", {}).get("heading") == sentence
 
 
 def test_the_samples_are_drawn_where_their_marks_say():
@@ -45,11 +54,17 @@ def test_the_samples_are_drawn_where_their_marks_say():
 
 
 @pytest.mark.parametrize(
-    ("steps", "heading", "reason"),
-    [(2, "level", "too_long"), (50, "better", "method"), (1000, "level", "floor")],
+    ("dataset", "steps", "heading", "reason"),
+    [
+        ("ring", 2, "level", "too_few"),
+        ("ring", 4, "level", "too_long"),
+        ("ring", 50, "better", "method"),
+        ("ring", 1000, "level", "floor"),
+        ("points", 10, "worse", "cancels"),
+    ],
 )
-def test_second_order_is_praised_only_where_it_wins(steps, heading, reason):
-    said = stops("ring", "log-snr")[steps]["order"]
+def test_second_order_is_praised_only_where_it_wins(dataset, steps, heading, reason):
+    said = stops(dataset, "log-snr")[steps]["order"]
     assert (said["heading"], said["body"][0]) == (f"order.{heading}", f"order.{reason}")
 
 
@@ -58,6 +73,7 @@ def test_second_order_is_praised_only_where_it_wins(steps, heading, reason):
     [
         ("stride", 10, "split", "alike"),
         ("stride", 28, "single", "alike"),
+        ("stride", 100, "gaussian", "alike"),  # 0.3% and 1.1%: neither is over the data's own share
         ("stride", 1000, "gaussian", "alike"),
         ("log-snr", 10, "split", "better"),
     ],
@@ -82,7 +98,9 @@ def test_the_kernels_note_says_which_step_it_is(schedule, steps, step):
 
 
 def test_a_huddle_on_the_data_is_not_passed_off_as_success():
-    outcome = sampling.unusual(load("linear"), DATASETS["spiral"](), 1)["stops"]["stride"]["outcomes"]["ddim"]
+    stop = sampling.unusual(load("linear"), DATASETS["spiral"](), 1)["stops"]["stride"]
+    outcome = stop["outcomes"]["ddim"]
+    assert stop["kernel"]["note"]["body"][-1] == "kernel.huddled"
     assert outcome["stray"] == 0
     assert "huddled" in outcome["note"]["body"]
 
@@ -104,7 +122,7 @@ def test_a_fixed_list_says_that_the_count_is_its_own():
     series = table["grids"]["own"]
     assert {stop["calls"] for stop in series["stops"]} == {3}
     assert "other_count" in series["stops"][AT_20]["outcomes"]["ddim"]["note"]["body"]
-    assert set(series["needed"].values()) == {None}
+    assert not series["needed"]
 
 
 @pytest.mark.parametrize("table", [[0.5, 0.1], [1.0, 1.0, 0.4, 0.4, 0.0], [0.9999, 0.999], [0.1, 0.01]])

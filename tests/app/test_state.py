@@ -34,8 +34,9 @@ def test_the_derived_values_can_be_watched_and_bound_but_not_set():
     [
         ("flow:shift=4.0", 0.2, "flow:shift=4"),
         (schedules.get("quadratic"), 0.5**0.5, "quadratic"),
-        (schedules.get("flow").shifted(2 * math.log(3)), 0.1, None),
+        (schedules.Schedule("mine", lambda t: 3 - 4 * t).shifted(2), 0.25, None),
         (schedules.Schedule("cosine", lambda t: 1 - 4 * t), 0.25, None),
+        (schedules.Schedule("cosine:mine", lambda t: 1 - 4 * t), 0.25, None),
         (schedules.read(b"log_snr\n1\n0\n-1\n-2", "mine.csv"), 0.5, None),
         ((np.array([1.0, 0, -1, -2]), "log-snr"), 0.5, None),
     ],
@@ -44,7 +45,7 @@ def test_it_takes_any_kind_of_schedule(schedule, crossing, spelling):
     state = State()
     state.schedule = schedule
     assert state.crossing == pytest.approx(crossing)
-    assert state.spelling == spelling or schedules.get(state.spelling).crossing() == pytest.approx(crossing)
+    assert state.spelling == spelling
     assert State().crossing == pytest.approx(0.25873, abs=5e-6)
 
 

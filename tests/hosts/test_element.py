@@ -22,8 +22,8 @@ def lesson(page, tmp_path):
 
     def lesson(body, script):
         path = tmp_path / "lesson.html"
-        head = f'<!doctype html><html lang="en-GB"><meta charset="windows-1251"><script src="{script}" async></script>'
-        path.write_text(f"{head}<body>{body}", "ascii")
+        head = '<!doctype html><html lang="en-GB"><meta charset="windows-1251">'
+        path.write_text(f'{head}<script src="{script}" async></script><body>{body}', "ascii")
         page.goto(path.as_uri())
         return page.locator("noise-schedules")
 
@@ -91,10 +91,8 @@ def test_it_takes_the_pages_font_and_theme_and_leaves_the_page_alone(page, lesso
     style = (
         "<style>body { font: 30px/3 serif; letter-spacing: 2px } body:has(:checked) { color: #eee }</style>"
     )
-    lesson(
-        f"{style}<script>Bokeh = 'mine'</script><input type=checkbox><h2>Mine</h2><noise-schedules></noise-schedules>",
-        served,
-    )
+    own = "<script>Bokeh = 'mine'</script><input type=checkbox><h2>Mine</h2>"
+    lesson(f"{style}{own}<noise-schedules></noise-schedules>", served)
     widget = Widget(page)
     expect(widget("h2")).to_have_css("font-family", "serif")
     expect(widget("h2")).to_have_css("letter-spacing", "normal")
@@ -119,7 +117,8 @@ def test_links_in_the_prose_set_the_right_element_and_bring_it_into_view(page, l
         "language": "?lang=ru",
     }
     prose = "".join(f'<a href="{href}">{name}</a> ' for name, href in links.items())
-    body = f'<noise-schedules id="top"></noise-schedules>{GAP}<noise-schedules view="budget"></noise-schedules>{prose}'
+    elements = (f"<noise-schedules {given}></noise-schedules>" for given in ('id="top"', 'view="budget"'))
+    body = GAP.join(elements) + prose
     top, bottom = lesson(body, script).all()
     page.wait_for_function("() => Boolean(customElements.get('noise-schedules'))")
     for name in ("near", "by view"):
@@ -164,3 +163,15 @@ def test_the_copied_link_opens_the_same_state_in_the_bundles_own_page(page, less
     expect(page.get_by_role("button", name="link copied")).to_be_visible()
     Widget(page, page.get_by_role("textbox").input_value()).shows(alpha_bar="0.64")
     expect(page.get_by_role("tab").first).to_be_visible()
+
+
+def test_a_script_kept_from_an_earlier_bundle_shows_no_wrong_piece(page, lesson, export_once, tmp_path):
+    earlier, later = (
+        export_once(f"snr-{name}", "--bundle", "--view", "snr", "--schedule", name)
+        for name in ("linear", "edm")
+    )
+    shutil.copytree(later, tmp_path / "widgets")
+    shutil.copy(earlier / "noise-schedules.js", tmp_path / "widgets")
+    lesson('<noise-schedules schedule="cosine"></noise-schedules>', "widgets/noise-schedules.js")
+    expect(page.locator(".waiting")).to_contain_text("Reload the page")
+    expect(page.locator("[data-readout=snr]")).to_be_empty()
