@@ -27,6 +27,8 @@ from ..protocol.packing import Numbers, numbers, rounded
 from .view import Table, View
 
 _LAST_STEPS = np.arange(STEPS - 6, STEPS + 1)
+_APART = 0.95
+"""Clusters that stand apart give this share of ln n, or more."""
 
 
 class Spending(TypedDict):
@@ -74,11 +76,13 @@ def verdict(schedule: Source, dataset: Mixture) -> Note:
     low, high = np.round(deciding_range(dataset), 1)
     wasted = curve.steps_below(LEVELS[-1])
     useful = curve.steps_below(np.exp(high)) - curve.steps_below(np.exp(low))
+    overlap = bool(gained(which) < _APART * np.log(len(dataset.means)))
     return note(
         "waste" if wasted else "no_waste",
-        "deciding",
-        "inside" if dataset.spread else "no_inside",
         not curve.trained and "path_only",
+        "deciding",
+        overlap and "overlap",
+        "inside" if dataset.spread else "no_inside",
         share=share_text(wasted, curve.steps),
         count=wasted,
         steps=curve.steps,

@@ -3,60 +3,24 @@
 import math
 from typing import Literal, TypedDict
 
-from schedules import Source, get
+from schedules import Source
 from schedules.datasets import Mixture
 from schedules.experiments import kernel
-from schedules.experiments.samplers import SAMPLERS
-from schedules.experiments.sampling import (
-    SPACED_GRIDS,
-    STEP_COUNTS,
-    Route,
-    calls_to_reach,
-    has_own_grid,
-    route,
-    spaced,
-    strided,
-)
+from schedules.experiments.sampling import SPACED_GRIDS, STEP_COUNTS, route, schedule_grids
 from schedules.notation import shown
 
 from ..charts import snr_chart
 from ..charts.chart import Axis, Chart, Layer, power_of_ten, powers
 from ..charts.shared import cloud_chart
 from ..page import markup as html
-from ..protocol.notes import Note, note
-from ..protocol.packing import Numbers, hundredths, numbers
+from ..protocol.packing import Numbers, numbers
+from .sampling_curves import FEW_STRAYS, common, rivals, scheduled
 from .sampling_nodes import Placement, place
-from .sampling_stops import CELLS, FOLLOWED, REACH, Stop, per_cent, run, stop
+from .sampling_stops import CELLS, FOLLOWED, REACH, Stop, per_cent, stop
 from .view import SPREAD_DATASETS, Table, View
 
-FEW_STRAYS = 0.05
-"""The share at which the step counts are compared."""
-_RIVALS = ("linear", "cosine")
-_DATA_POINTS = 480
 _DECADES = 3.5
 """The width of one grid's panel in the error's chart, which sets three side by side."""
-
-
-class Series(TypedDict):
-    stops: list[Stop]
-    """One for each usual step count."""
-    needed: dict[str, int | None]
-    """For each sampler, the calls that bring the strays down to `FEW_STRAYS`."""
-
-
-class Grids(TypedDict):
-    grids: dict[str, Series]
-
-
-class Rivalry(TypedDict):
-    heights: dict[str, list[float]]
-    """Each schedule's stray share at the usual step counts."""
-    note: Note
-
-
-class Rivals(TypedDict):
-    samplers: dict[str, Rivalry]
-    data: list[int]
 
 
 class Placements(TypedDict):
@@ -82,70 +46,19 @@ class Constants(TypedDict):
     """With its top at 1."""
 
 
-def _grids_of(source: Source) -> tuple[str, ...]:
-    """Those that depend on the schedule. Without a grid of its own, "own" is shown as "stride"."""
-    return ("own", "stride") if has_own_grid(source) else ("stride",)
-
-
-def _needed(calls: list[int], strays: list[float]) -> int | None:
-    reached = calls_to_reach(FEW_STRAYS, calls, strays)
-    return round(float(f"{reached:.2g}")) if reached and calls[0] < calls[-1] else None
-
-
-def _series(dataset: Mixture, routes: list[Route]) -> Series:
-    stops = [stop(dataset, each, steps) for each, steps in zip(routes, STEP_COUNTS, strict=True)]
-    calls = [each["calls"] for each in stops]
-    return {
-        "stops": stops,
-        "needed": {name: _needed(calls, _strays(dataset, name, routes)) for name in SAMPLERS},
-    }
-
-
-def _strays(dataset: Mixture, sampler: str, routes: list[Route]) -> list[float]:
-    return [run(dataset, sampler, each.log_snr).stray for each in routes]
-
-
-def scheduled(schedule: Source, dataset: Mixture) -> Grids:
-    routes = {grid: [route(grid, schedule, steps) for steps in STEP_COUNTS] for grid in _grids_of(schedule)}
-    return {"grids": {grid: _series(dataset, each) for grid, each in routes.items()}}
-
-
-def common(dataset: Mixture) -> Grids:
-    """The grids that are the same whatever the schedule."""
-    return {
-        "grids": {grid: _series(dataset, [spaced(grid, n) for n in STEP_COUNTS]) for grid in SPACED_GRIDS}
-    }
-
-
-def rivals(dataset: Mixture) -> Rivals:
-    """Linear and cosine at every k-th step, which stand behind whatever is chosen."""
-    routes = {name: [strided(get(name), steps) for steps in STEP_COUNTS] for name in _RIVALS}
-
-    def rivalry(sampler: str) -> Rivalry:
-        strays = {name: _strays(dataset, sampler, each) for name, each in routes.items()}
-        needed = {name: _needed([*STEP_COUNTS], shares) or "∞" for name, shares in strays.items()}
-        return {
-            "heights": {name: [*map(per_cent, shares)] for name, shares in strays.items()},
-            "note": note("outcome", "needed.rivals", **needed),
-        }
-
-    data = hundredths(dataset.sample(_DATA_POINTS)[0])
-    return {"samplers": {sampler: rivalry(sampler) for sampler in SAMPLERS}, "data": data}
-
-
 def placements(schedule: Source) -> Placements:
     return {
         "curve": {**snr_chart.curve(schedule.schedule), "crossing": None},  # its ring would pass for a node
         "grids": {
             grid: place(schedule.schedule, grid, [route(grid, schedule, n) for n in STEP_COUNTS])
-            for grid in (*_grids_of(schedule), *SPACED_GRIDS)
+            for grid in (*schedule_grids(schedule), *SPACED_GRIDS)
         },
     }
 
 
 def unusual(schedule: Source, dataset: Mixture, steps: int) -> Unusual:
     """Any step count that the other tables do not hold."""
-    grids = () if steps in STEP_COUNTS else (*_grids_of(schedule), *SPACED_GRIDS)
+    grids = () if steps in STEP_COUNTS else (*schedule_grids(schedule), *SPACED_GRIDS)
     routes = {grid: route(grid, schedule, steps) for grid in grids}
     return {
         "stops": {grid: stop(dataset, each, steps) for grid, each in routes.items()},

@@ -9,7 +9,7 @@ import numpy as np
 from schedules.conversions import Array
 from schedules.datasets import Mixture
 from schedules.experiments import kernel, sampling
-from schedules.experiments.samplers import SAMPLERS, Points, strays
+from schedules.experiments.samplers import OWN_STRAYS, SAMPLERS, Points, strays
 from schedules.notation import shown
 
 from ..protocol.notes import Note, note
@@ -70,7 +70,7 @@ def stop(mixture: Mixture, route: sampling.Route, steps: int) -> Stop:
         "calls": len(log_snr),
         "outcomes": {sampler: _outcome(mixture, each, steps) for sampler, each in runs.items()},
         "gain": shown(round(first / second, 1 if first > second else 2)),
-        "order": _order(mixture, first, second) if route.curve.name == EVEN_GRID else None,
+        "order": _order(mixture, len(log_snr), first, second) if route.curve.name == EVEN_GRID else None,
         "kernel": _kernel(mixture, route, runs["ddim"], runs["ddpm"]),
     }
 
@@ -96,11 +96,16 @@ def _error(run: sampling.Run) -> float:
     return max(run.error or 0, 1e-7)
 
 
+def _huddles(run: sampling.Run) -> bool:
+    """Whether the samples crowd on a part of the data, so that few strays would pass for success."""
+    return run.spread < _HUDDLED and run.stray < 0.5
+
+
 def _outcome(mixture: Mixture, run: sampling.Run, steps: int) -> Outcome:
     samples, follows_ode = run.path[-1], run.error is not None
     strayed = strays(mixture, samples)
     x, y = run.path[:, FOLLOWED].T
-    huddled = run.spread < _HUDDLED and run.stray < 0.5  # else the strays tell of it
+    huddled = _huddles(run)
     return {
         "hits": _cells(samples[~strayed]),
         "strays": _cells(samples[strayed]),
@@ -123,12 +128,28 @@ def _cells(points: Points) -> Numbers:
     return numbers(np.unique(row * CELLS + column), 0)
 
 
-def _order(mixture: Mixture, first: float, second: float) -> Note:
+def _order(mixture: Mixture, calls: int, first: float, second: float) -> Note:
     if first / second >= _CLEAR_GAIN:
         return note("order.better", "order.method")
+    worse = second / first >= _CLEAR_GAIN
     floor = _error(run(mixture, "dpm++", sampling.spaced(EVEN_GRID, sampling.MAX_CALLS).log_snr))
-    heading = "order.worse" if second / first >= _CLEAR_GAIN else "order.level"
-    return note(heading, "order.floor" if second < 2 * floor else "order.too_long", "order.method")
+    if calls <= 2:  # the first step and the last are DDIM's
+        reason = "too_few"
+    elif second >= 2 * floor:
+        reason = "too_long"
+    else:
+        reason = "cancels" if worse and first < floor else "floor"
+    return note("order.worse" if worse else "order.level", f"order.{reason}", "order.method")
+
+
+def _ddpm_against_ddim(ddim: sampling.Run, ddpm: sampling.Run) -> str:
+    if _huddles(ddim) or _huddles(ddpm):
+        return "huddled"
+    # To stray less than the data does is no merit.
+    fewer, more = sorted(max(each.stray, OWN_STRAYS) for each in (ddim, ddpm))
+    if more <= _CLEAR_GAIN * fewer + 2 * math.sqrt(more / ddpm.points):
+        return "alike"
+    return "worse" if ddpm.stray > ddim.stray else "better"
 
 
 def _kernel(mixture: Mixture, route: sampling.Route, ddim: sampling.Run, ddpm: sampling.Run) -> Kernel:
@@ -139,17 +160,10 @@ def _kernel(mixture: Mixture, route: sampling.Route, ddim: sampling.Run, ddpm: s
     )
     found = kernel.reverse_kernel(mixture, end)
     shape = "split" if found.modes > 1 else "single" if found.mismatch > _GAUSSIAN_ENOUGH else "gaussian"
-    fewer, more = sorted([ddim.stray, ddpm.stray])
-    chance = 2 * math.sqrt(more / ddpm.points)
-    verdict = "alike" if more <= _CLEAR_GAIN * fewer + chance else "worse" if more == ddpm.stray else "better"
     return {
         "heights": numbers(found.heights, 0),
         "gaussian_top": round(kernel.GAUSSIAN.max() / found.peak, 3),
         "modes": found.modes,
         "mismatch": shown(100 * found.mismatch, 1 if found.mismatch >= 0.01 else 2),
-        "note": note(
-            f"kernel.{shape}",
-            f"kernel.{step}",
-            f"kernel.{verdict}",
-        ),
+        "note": note(f"kernel.{shape}", f"kernel.{step}", f"kernel.{_ddpm_against_ddim(ddim, ddpm)}"),
     }

@@ -8,7 +8,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from schedules import LESSON, Source
+from schedules import LESSON, Schedule, Source
 from schedules.datasets import Mixture
 from schedules.experiments import contest
 from schedules.experiments.contest import Figure
@@ -17,6 +17,7 @@ from schedules.experiments.samplers import stray_share, strays
 from schedules.experiments.training import FINAL_SAMPLES, PROBES, SAMPLES, generate, train
 from schedules.notation import shown
 
+from ..charts.budget_table import share_text
 from ..charts.chart import Axis, Chart, Layer, powers
 from ..charts.shared import LOG_SNR_AXIS
 from ..page import markup as html
@@ -78,7 +79,7 @@ def run(schedule: Source, dataset: Mixture) -> Run:
         "frames": [
             {
                 "iteration": each.iteration,
-                "stray": _amount(share, _samples_text(share.value)),
+                "stray": _amount(share, _per_cent(share.value)),
                 "error": rounded(each.error),
             }
             for each, share in zip(snapshots, map(contest.share_of_samples, missed), strict=True)
@@ -88,17 +89,18 @@ def run(schedule: Source, dataset: Mixture) -> Run:
         "strays": numbers(np.transpose([each[:SAMPLES] for each in missed]).ravel(), 0),
         "log_snr": PROBES.tolist(),
         "density": rounded(contest.density_of_draws(curve)),
-        "efforts": {
-            regime: _effort(contest.share_of_draws(curve, regime), error) for regime, error in errors.items()
-        },
+        "efforts": {regime: _effort(curve, regime, error) for regime, error in errors.items()},
         "noise_is_easy": _EASY_RATIO * errors["pure"].value < errors["signal"].value,
         "is_path": not curve.trained,
     }
 
 
-def _effort(draws: Figure, error: Figure) -> Effort:
-    per_cent, size = rounded([100 * draws.value, error.value], 2)
-    return {"draws": _amount(draws, f"{shown(per_cent)}%"), "error": _amount(error, shown(size))}
+def _effort(schedule: Schedule, regime: str, error: Figure) -> Effort:
+    draws = contest.share_of_draws(schedule, regime)
+    return {
+        "draws": _amount(draws, share_text(round(draws.value * schedule.steps), schedule.steps)),
+        "error": _amount(error, shown(rounded([error.value], 2)[0])),
+    }
 
 
 def _amount(figure: Figure, text: str) -> Amount:
@@ -106,15 +108,15 @@ def _amount(figure: Figure, text: str) -> Amount:
     return {"text": text, "low": low, "high": high}
 
 
-def _samples_text(share: float) -> str:
-    return f"{shown(100 * share, 1)}%"
+def _per_cent(share: float) -> str:
+    return shown(100 * share, 1)
 
 
 def target(dataset: Mixture) -> Target:
     ideal = generate(partial(denoise, dataset), FINAL_SAMPLES)
     return {
         "points": hundredths(dataset.sample(SAMPLES)[0]),
-        "ideal_stray": _samples_text(stray_share(dataset, ideal)),
+        "ideal_stray": _per_cent(stray_share(dataset, ideal)),
     }
 
 

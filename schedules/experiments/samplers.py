@@ -19,6 +19,8 @@ Denoiser = Callable[[Points, float], Points]
 Sampler = Callable[[Denoiser, Points, Array], Points]
 
 STRAY_SIGMAS = 3
+OWN_STRAYS = float(np.exp(-(STRAY_SIGMAS**2) / 2))
+"""The share of the data itself that strays: 1.1%, or less where components overlap."""
 
 
 def ddim(denoiser: Denoiser, noise: Points, log_snr: Array) -> Points:
@@ -68,7 +70,7 @@ def strays(mixture: Mixture, samples: Points) -> NDArray[np.bool_]:
 
 
 def stray_share(mixture: Mixture, samples: Points) -> float:
-    """From 0 to 1. For the data itself it is e^−4.5 = 1.1%, or less where components overlap."""
+    """From 0 to 1."""
     return float(strays(mixture, samples).mean())
 
 

@@ -79,6 +79,11 @@ def has_own_grid(source: Source) -> bool:
     return source.kind != "named" and source.default_steps is not None
 
 
+def schedule_grids(source: Source) -> tuple[str, ...]:
+    """Those that depend on the schedule, and differ for this one."""
+    return ("own", "stride") if has_own_grid(source) else ("stride",)
+
+
 def route(grid: str, source: Source, steps: int) -> Route:
     """Any of `GRIDS`. "own" is "stride" for a source that has none, and else its nearest step count."""
     if grid not in GRIDS:

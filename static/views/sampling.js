@@ -1,4 +1,4 @@
-/** @import { SamplingNodesPlacement, SamplingSeries, SamplingStopsStop, SetUp } from "../types.d.ts" */
+/** @import { SamplingCurvesSeries, SamplingNodesPlacement, SamplingStopsStop, SetUp } from "../types.d.ts" */
 import { all } from "../runtime/dom.js";
 import { drawGrid } from "./sampling/grid.js";
 import { drawKernel } from "./sampling/kernel.js";
@@ -12,7 +12,7 @@ import { drawSteps } from "./sampling/steps.js";
  * @property {import("../types.d.ts").Shown} state
  * @property {import("../types.d.ts").Tables["sampling"]} tables
  * @property {Parameters<import("../types.d.ts").Draw<"sampling">>[2]} changed
- * @property {Record<string, SamplingSeries>} series by grid
+ * @property {Record<string, SamplingCurvesSeries>} series by grid
  * @property {string} grid the chosen one, as the tables call it
  * @property {(grid: string) => SamplingStopsStop} stopOn at the chosen step count
  * @property {SamplingNodesPlacement} placement

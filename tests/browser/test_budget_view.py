@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from schedules import get
 from schedules.app.charts.budget_table import share_text
 from schedules.app.views.budget import information, verdict
-from schedules.datasets import exact, ring
+from schedules.datasets import DATASETS, exact, ring
 from schedules.source import from_named
 
 
@@ -56,6 +56,12 @@ def test_the_note_counts_the_steps_where_the_cluster_is_decided():
     # Quadratic has t = √(1 − ᾱ); and 0.01 nat is 0.5% of ln 8.
     assert int(values["useful"]) == round(100 * ((1 + np.exp(-1.5)) ** -0.5 - (1 + np.exp(2.4)) ** -0.5))
     assert values["little"] == "0.5"
+
+
+def test_only_the_spiral_is_said_to_hide_its_clusters():
+    linear = from_named(get("linear"))
+    merged = [name for name, make in DATASETS.items() if "overlap" in verdict(linear, make())["body"]]
+    assert merged == ["spiral"]
 
 
 def test_a_schedule_that_stops_short_of_pure_noise_wastes_nothing():

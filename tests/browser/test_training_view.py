@@ -11,9 +11,8 @@ def test_it_opens_on_the_end_of_training_and_tells_the_lessons_story(visit_serve
     expect(note).to_contain_text(
         "dominates, cosine spends 50% of its steps against 26%, and its network errs less"
     )
-    expect(note).to_contain_text(
-        "noise linear spends 33% of its steps against 6.4%, and its network errs less"
-    )
+    expect(note).to_contain_text("noise linear spends 33% of its steps against 6%, and its network errs less")
+    assert float(widget.readout("stray").inner_text()) == widget.number("stray")
     expect(widget(".path")).to_be_empty()
     linear, cosine = widget.layer("error", "curves")["y"]
     assert linear[0] < cosine[0]

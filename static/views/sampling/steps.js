@@ -1,4 +1,4 @@
-/** @import { Line, Numbers, SamplingRivals, SamplingStopsOutcome } from "../../types.d.ts" */
+/** @import { Line, Numbers, SamplingCurvesRivals, SamplingStopsOutcome } from "../../types.d.ts" */
 /** @import { Scene } from "../sampling.js" */
 import { numbers, points } from "../../runtime/packing.js";
 
@@ -8,20 +8,13 @@ export function drawSteps(scene) {
   if (!rivals) return;
   const { calls, outcomes } = stopOn(grid);
   const outcome = outcomes[state.sampler];
-  const rivalry = rivals.samplers[state.sampler];
-  const isRival = grid === "stride" && state.described.id in rivalry.heights;
-  const needed = isRival ? null : series[grid].needed[state.sampler];
   ui.readouts({ calls, stray: outcome.stray, error: outcome.error ?? "—" });
-  const body = [...outcome.note.body, ...rivalry.note.body, ...needed ? ["needed.chosen"] : []];
-  const values = {
-    ...rivalry.note.values,
-    calls,
-    steps: state.steps,
-    stray: outcome.stray,
-    few: constants.few,
-    needed,
-  };
-  ui.note({ ...outcome.note, body }, values);
+  const needs = [rivals.samplers[state.sampler].needed, series[grid].needed[state.sampler]].filter(Boolean);
+  const facts = { calls, steps: state.steps, stray: outcome.stray, few: constants.few };
+  ui.note(
+    { ...outcome.note, body: [...outcome.note.body, ...needs.map(({ heading }) => heading)] },
+    Object.assign(facts, ...needs.map(({ values }) => values)),
+  );
 
   const { samples, strays } = ui.plots;
   const colour = grid in scene.tables.scheduled.grids ? state.tint : "ink";
@@ -75,7 +68,7 @@ function drawSamples(
 
 /**
  * @param {Scene} scene
- * @param {SamplingRivals} rivals
+ * @param {SamplingCurvesRivals} rivals
  * @param {string} colour
  * @returns {Line[]}
  */
