@@ -58,6 +58,10 @@ export async function mountFigure(Bokeh, element, json, signal, prepare) {
   // The borders are fixed, so Bokeh need not measure every tick label again before each paint.
   const checkLayout = view["_invalidate_layout_if_needed"].bind(view);
   view["_invalidate_layout_if_needed"] = () => view["_needs_layout"] && checkLayout();
+  // Bokeh clears from half a pixel in, so what once crossed the left or top edge, as in a resize, would stay.
+  for (const sheet of [view.canvas_view.primary, view.canvas_view.overlays]) {
+    sheet.clear = () => sheet.ctx.clearRect(-1, -1, sheet.bbox.width + 2, sheet.bbox.height + 2);
+  }
   for (const layer of view.computed_renderer_views) {
     if (!uncut.includes(layer.model)) continue;
     Object.defineProperty(layer, "needs_clip", { value: true });

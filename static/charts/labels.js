@@ -4,6 +4,8 @@ import { makeSvg } from "../runtime/dom.js";
 import { createPlacer } from "./placing.js";
 
 const BOLD_FROM = 2.5;
+/** In ems of the labels. */
+const MARKER_RADIUS = 0.7;
 /** @type {CanvasRenderingContext2D | null} */
 let ruler = null;
 
@@ -22,14 +24,19 @@ export function createLabels(element, colour) {
     /**
      * @param {(Line & { labelColour?: string })[]} lines
      * @param {Label[]} labels
+     * @param {Point[]} markers
      * @param {{ frame: Box, toPixels: (x: number, y: number) => Point, family: string, size: number }} sheetOf
      */
-    place(lines, labels, { frame, toPixels, family, size }) {
+    place(lines, labels, markers, { frame, toPixels, family, size }) {
       const strokes = lines.map(({ x, y, label }) => ({
         points: Array.from(x, (each, i) => toPixels(each, y[i])),
         named: Boolean(label),
       }));
-      const placer = createPlacer(frame, strokes);
+      const rings = markers.map((point) => ({
+        points: ring(toPixels(...point), MARKER_RADIUS * size),
+        named: false,
+      }));
+      const placer = createPlacer(frame, [...strokes, ...rings]);
       const before = anchors;
       anchors = new Map();
       /** @type {SVGElement[]} */
@@ -89,6 +96,17 @@ export function createLabels(element, colour) {
     },
   };
 }
+
+/**
+ * @param {Point} centre
+ * @param {number} radius
+ * @returns {Point[]}
+ */
+const ring = ([x, y], radius) =>
+  Array.from(
+    { length: 9 },
+    (_, i) => [x + radius * Math.cos(i * Math.PI / 4), y + radius * Math.sin(i * Math.PI / 4)],
+  );
 
 /**
  * @param {{ x?: [number, number], y?: [number, number] }} ranges

@@ -15,6 +15,8 @@ const [PLAIN, LABEL, ANYTHING] = [1, 2, -1];
 const NAMED_BITS = 29;
 /** In heights of a label: from a curve to its name, and the lengths of leaders, which are the second choice. */
 const [GAP, ...LEADERS] = [0.4, 1.1, 2, 3.2, 5, 8];
+/** In the same heights, the strip along the frame's foot where a curve is named last. */
+const FOOT = 2;
 const DIRECTIONS = [[1, -1], [-1, 1], [0, -1], [0, 1], [1, 0], [-1, 0], [-1, -1], [1, 1]];
 const SHARES = Array.from({ length: 13 }, (_, i) => i / 12);
 
@@ -152,7 +154,9 @@ export function createPlacer(frame, strokes) {
       const [x, y] = Array.isArray(best) ? best : traced[Math.round(best * (traced.length - 1))];
       const stride = Math.ceil(traced.length / MOST_ANCHORS);
       const anchors = traced.filter((_, i) => i % stride === 0);
-      return beside(size, nearestFirst(anchors, x, y), bitOf(index));
+      // Densities all trail off along the foot, where the eye cannot follow one of them.
+      const isLow = (/** @type {Point} */ anchor) => Number(anchor[1] > frame.bottom - FOOT * size.height);
+      return beside(size, nearestFirst(anchors, x, y).toSorted((a, b) => isLow(a) - isLow(b)), bitOf(index));
     },
     /**
      * @param {Size} size

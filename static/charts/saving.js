@@ -4,6 +4,7 @@ import { download } from "../runtime/files.js";
 
 const MARGIN = 12;
 const PNG_WIDTH = 2000;
+const NO_BREAK = "\u00a0";
 
 /**
  * Saves the figure that a button belongs to, with its caption and the choices that it was drawn for.
@@ -15,12 +16,17 @@ const PNG_WIDTH = 2000;
 export async function saveFigure(button, plots, { colour }, schedule) {
   const figure = /** @type {HTMLElement} */ (button.closest("figure"));
   button.closest("details")?.removeAttribute("open");
+  const bottom = Math.max(
+    ...all(figure, ":scope > :not([hidden])").map((child) => child.getBoundingClientRect().bottom),
+  );
   const line = figure.appendChild(
     make("p", { className: "choices" }, choicesIn(figure.closest("form") ?? figure, schedule)),
   );
   const { x, y, width } = figure.getBoundingClientRect();
+  // The layout may give a figure more height than it fills.
+  line.style.top = `${bottom - y + MARGIN / 2}px`;
   const size = {
-    width: Math.ceil(width + 2 * MARGIN),
+    width: Math.ceil(Math.max(width, line.scrollWidth) + 2 * MARGIN),
     height: Math.ceil(line.getBoundingClientRect().bottom - y + 2 * MARGIN),
   };
   const content = makeSvg(
@@ -50,7 +56,10 @@ function choicesIn(form, schedule) {
     const value = control.querySelector(":checked")?.textContent ?? control.ariaValueText?.split(",")[0];
     return `${label}: ${value ?? control.value}`;
   });
-  return [form.querySelector("[data-field=schedule]") && schedule, ...choices].filter(Boolean).join(" · ");
+  // A part names what it shows in `data-shows`, if that may be other than the chosen schedule.
+  const subject = form.dataset.shows ?? (form.querySelector("[data-field=schedule]") && schedule);
+  const unbroken = choices.map((choice) => choice && choice.replaceAll(" ", NO_BREAK));
+  return [subject, ...unbroken].filter(Boolean).join(`${NO_BREAK}· `);
 }
 
 /**
@@ -80,9 +89,29 @@ function shapesOf(node, plots) {
       }),
     ];
   }
-  const filled = style.backgroundColor !== "rgba(0, 0, 0, 0)";
-  const ground = filled ? [makeSvg("rect", { x, y, width, height, fill: style.backgroundColor })] : [];
+  const ground = style.backgroundColor === "rgba(0, 0, 0, 0)"
+    ? []
+    : [groundOf({ x, y, width, height }, style)];
   return [...ground, ...[...node.childNodes].flatMap((child) => shapesOf(child, plots))];
+}
+
+/**
+ * A filled box, with its corners and its border.
+ * @param {{ x: number, y: number, width: number, height: number }} box
+ * @param {CSSStyleDeclaration} style
+ */
+function groundOf({ x, y, width, height }, style) {
+  const edge = parseFloat(style.borderLeftWidth);
+  return makeSvg("rect", {
+    x: x + edge / 2,
+    y: y + edge / 2,
+    width: width - edge,
+    height: height - edge,
+    rx: parseFloat(style.borderTopLeftRadius) * (style.borderTopLeftRadius.endsWith("%") ? width / 100 : 1),
+    fill: style.backgroundColor,
+    stroke: style.borderLeftColor,
+    "stroke-width": edge,
+  });
 }
 
 /**
@@ -106,7 +135,11 @@ function wordsOf(node) {
   }
   const font = { "font-family": fontFamily, "font-size": fontSize, "font-weight": fontWeight, fill: color };
   return lines.map(({ box, words }) =>
-    makeSvg("text", { x: box.x, y: box.y + 0.8 * box.height, ...font }, words.join(" "))
+    makeSvg(
+      "text",
+      { x: box.x, y: box.y + 0.8 * box.height, ...font },
+      words.join(" ").replaceAll(NO_BREAK, " "),
+    )
   );
 }
 

@@ -36,6 +36,7 @@ def test_a_component_counts_its_pages():
         "_needs_layout",
         "computed_renderer_views",
         "needs_clip",
+        "canvas_view",
         "add_document_standalone",
         "get_svg",
         "check_eq",

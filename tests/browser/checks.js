@@ -62,7 +62,14 @@
           });
         });
       }
+      const origin = box.getBoundingClientRect();
+      const handles = [...box.parentElement.querySelectorAll("[data-handle] i")].map((each) => each.getBoundingClientRect());
       labels.forEach((a, i) => {
+        const reaches = ({ x, y, width }) => {
+          const [cx, cy] = [x - origin.x + width / 2, y - origin.y + width / 2];
+          return Math.hypot(Math.max(a.left - cx, 0, cx - a.right), Math.max(a.top - cy, 0, cy - a.bottom)) < width / 2 + 1;
+        };
+        if (handles.some(reaches)) faults.push(`${a.text} touches a handle`);
         if (a.left < bbox.left || a.right > bbox.right) faults.push(`${a.text} leaves the frame`);
         const under = labels.slice(0, i).find((b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom);
         if (under) faults.push(`${a.text} lies on ${under.text}`);
