@@ -57,7 +57,7 @@ LEARNED = View(
             (Layer("lines", "curves"), Layer("lines", "learned", moving=True)),
         ),
         "variance": Chart(
-            Axis(0, ITERATIONS, range(0, ITERATIONS + 1, 100), "iteration.label"),
+            Axis(-ITERATIONS / 40, ITERATIONS, range(0, ITERATIONS + 1, 100), "iteration.label"),
             _VARIANCE_AXIS,
             (
                 Layer("lines", "levels"),

@@ -84,4 +84,4 @@ def _note(iteration: int, ratio: float, ahead: bool) -> Note:
         return note("converged", *body, excess=shown(100 * TOLERANCE))
     if ratio < 2:
         return note("near", *body, excess=shown(rounded([100 * (ratio - 1)], 2)[0], 1))
-    return note("far", *body, excess=shown(rounded([ratio], 2)[0]))
+    return note("far", *body, excess=variance_text(ratio))

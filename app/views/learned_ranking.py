@@ -7,7 +7,7 @@ import numpy as np
 
 from schedules import LESSON, LEVELS, Source, get
 from schedules.conversions import Array, sigmoid
-from schedules.datasets import Mixture
+from schedules.datasets import Mixture, exact
 from schedules.experiments.information import deciding_range, inside_between
 from schedules.experiments.learning import KNOTS, PIXELS, density, estimate, knots_of, optimum, shares_of
 from schedules.notation import brief, shown
@@ -92,7 +92,10 @@ def rivals(schedule: Source) -> Rivals:
 
 def ranking(schedule: Source, dataset: Mixture) -> Ranking:
     contest = _contest(schedule)
-    sizes = [_size(contest, dataset, pixels) for pixels in PIXELS]
+    # On a narrow range one schedule can win at every size, and then no change is promised.
+    changes = len({_winner(_variances(contest, exact(), pixels)) for pixels in PIXELS}) > 1
+    lead = ("try_exact" if dataset.spread else "order") if changes else None
+    sizes = [_size(contest, dataset, pixels, lead) for pixels in PIXELS]
     return {"sizes": sizes, "winners": [name for name, _ in groupby(size["winner"] for size in sizes)]}
 
 
@@ -118,12 +121,20 @@ def _contest(source: Source) -> _Contest:
     return _Contest(knots, lesson_shares(knots) | {CHOSEN: own}, CHOSEN, "narrower" if narrower else None)
 
 
-def _size(contest: _Contest, dataset: Mixture, pixels: int) -> Size:
-    knots, shares, chosen, remark = contest
+def _variances(contest: _Contest, dataset: Mixture, pixels: int) -> dict[str, float]:
+    return {name: estimate(dataset, each, pixels, contest.knots)[1] for name, each in contest.shares.items()}
+
+
+def _winner(variances: dict[str, float]) -> str:
+    return min(variances, key=variances.__getitem__)
+
+
+def _size(contest: _Contest, dataset: Mixture, pixels: int, lead: str | None) -> Size:
+    knots, _, chosen, remark = contest
     best = optimum(dataset, pixels, knots)
     loss, _ = estimate(dataset, best.shares, pixels, knots)
-    variances = {name: estimate(dataset, each, pixels, knots)[1] for name, each in shares.items()}
-    winner = min(variances, key=variances.__getitem__)
+    variances = _variances(contest, dataset, pixels)
+    winner = _winner(variances)
     inside = inside_between(dataset, knots[-1], knots[0], pixels) / loss
     low, high, first, last = (
         shown(round(end, 1)) for end in (*deciding_range(dataset, pixels), *knots[[0, -1]])
@@ -143,7 +154,7 @@ def _size(contest: _Contest, dataset: Mixture, pixels: int) -> Size:
             "wins" if loss >= _EMPTY_LOSS else "empty",
             remark,
             "endless" if inside >= _TELLING_INSIDE else "deciding",
-            "try_exact" if dataset.spread else "order",
+            lead,
             least=variance_text(variances[winner]),
             inside=round(100 * inside),
             low=low,

@@ -88,7 +88,7 @@ class Verdicts(TypedDict):
 
 
 def photograph() -> Photograph:
-    file = STATIC.joinpath("astronaut.webp")
+    file = STATIC.joinpath("views/resolution/astronaut.webp")
     with file.open("rb") as stream:
         pixels = np.asarray(Image.open(stream).convert("RGB").resize((SIDES[-1], SIDES[-1])), dtype=float)
     return {

@@ -1,12 +1,12 @@
 /** @import { DesignRules, SetUp, Ui } from "../types.d.ts" */
 import { drawOnBands, shapeOfCurve } from "../charts/snr-chart.js";
+import { percent, shown, signed } from "../runtime/notation.js";
 import { numbers } from "../runtime/packing.js";
 import { attachChoosing } from "./design/choosing.js";
 import { pointsOf, spelled } from "./design/drawing.js";
 import { attachHandles } from "./design/handles.js";
 import { attachTasks, drawOwnRow, drawRivals } from "./design/results.js";
 import { neediestGap, ofDrawing, ofGiven, scoresOf, varianceOf } from "./design/scores.js";
-import { percent, shown, signed } from "./design/wording.js";
 
 /**
  * @param {Ui<"design">} ui
@@ -23,6 +23,7 @@ function attachParts(ui, rules) {
 /** @type {SetUp<"design">} */
 export function setUp(ui) {
   const { curve, density } = ui.plots;
+  const form = ui.find("form");
   /** @type {ReturnType<typeof attachParts>} */
   let parts;
   let behind = "";
@@ -36,7 +37,8 @@ export function setUp(ui) {
     if (!own) return;
     const [name, colour] = points ? [ui.text("yours"), "other"] : [state.name, state.tint];
     const inFront = points ? "" : state.described.id;
-    ui.find("form").style.setProperty("--own", `var(--${colour})`);
+    form.style.setProperty("--own", `var(--${colour})`);
+    form.dataset.shows = name;
 
     if (behind !== (behind = inFront) || changed("lesson_curves")) {
       const others = Object.entries(lesson_curves.curves).filter(([id]) => id !== inFront);
@@ -65,7 +67,7 @@ export function setUp(ui) {
     ui.readouts({
       crossing: own.crossing === null ? ui.text("never") : shown(own.crossing),
       pure: percent(scores.pure ?? 0),
-      variance: variance === null ? "—" : shown(variance),
+      variance: variance === null ? "—" : shown(variance, 2),
     });
     drawOwnRow(ui, { name: ui.text("yours"), colour, counts: own.counts, variance });
     parts.showTasks(scores);
@@ -73,7 +75,7 @@ export function setUp(ui) {
     else {
       const { note } = rivals.verdicts.findLast(({ above }) => above <= variance) ?? rivals.verdicts[0];
       const place = signed(x[neediestGap(own.shares, rivals.best_shares)]);
-      ui.note(note, { ratio: shown(variance / rivals.least), place });
+      ui.note(note, { ratio: shown(variance / rivals.least, 2), place });
     }
   };
 }

@@ -1,12 +1,12 @@
 /** @import { ResolutionScales, SetUp, Tables } from "../types.d.ts" */
-/** @import { Weights } from "../pictures/painting.js" */
-import { choosePicture } from "../pictures/choosing.js";
-import { shownSnr } from "../pictures/notation.js";
-import { paintAveraged, paintedSide, paintMix } from "../pictures/painting.js";
-import { finestScale } from "../pictures/spectrum.js";
+/** @import { Weights } from "./resolution/painting.js" */
 import { write } from "../runtime/dom.js";
+import { shown } from "../runtime/notation.js";
 import { interpolate, numbers, texts } from "../runtime/packing.js";
 import { drawDrowned, drawScales, drawSurvivors } from "./resolution/charts.js";
+import { choosePicture } from "./resolution/choosing.js";
+import { paintAveraged, paintedSide, paintMix } from "./resolution/painting.js";
+import { finestScale } from "./resolution/spectrum.js";
 
 const CLEAN = { signal: 1, noise: 0 };
 
@@ -52,14 +52,18 @@ export function setUp(ui) {
         write(ui.find(`[data-picture=${name}] + span`), ui.text(`picture.${name}.caption`, values));
       }
     };
-    const labels = { small: square(base), large: square(side), shifted: ui.text("after_shift") };
+    const labels = {
+      small: ui.text("copy.small"),
+      large: ui.text("copy.large"),
+      shifted: ui.text("copy.shifted"),
+    };
 
     function drawMoment() {
       const index = Math.round(state.t / ui.shell.fields.t.step);
       const plain = logSnrs[index];
       const applied = state.shifted ? plain - needed.log_snr : plain;
       const snr = Math.exp(applied);
-      const now = { small: texts(levels.snr)[index], averaged: shownSnr(large.gain && large.gain * snr) };
+      const now = { small: texts(levels.snr)[index], averaged: shown(large.gain && large.gain * snr) };
       const scales = { small_scale: finest(small, plain), scale: finest(large, applied) };
       ui.readouts({
         ...now,

@@ -1,5 +1,6 @@
 import re
 from urllib.parse import parse_qs, urlsplit
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -149,6 +150,16 @@ def test_a_formula_is_a_schedule_and_a_bad_one_leaves_the_last_curve(visit_serve
     expect(widget("[name=formula]")).to_have_value("alpha_bar=1-t^3")
     widget.open_tab("snr")
     widget.shows(alpha_bar="0.875")
+
+
+def test_a_saved_drawing_has_its_handles_and_its_own_name(visit_file):
+    widget = visit_file("design", f"lang=en&curve={SOLUTION}")
+    widget("[data-figure=curve] summary").click()
+    with widget.page.expect_download() as download:
+        widget("[data-figure=curve] [data-save=svg]").click()
+    picture = ElementTree.parse(download.value.path())
+    assert "yours · data: ring" in {each.text for each in picture.iterfind(".//{*}text")}
+    assert sum(float(each.get("rx", 0)) > 0 for each in picture.iterfind(".//{*}rect")) == 6
 
 
 def test_a_cut_link_and_a_short_schedule_are_explained(visit_file):

@@ -7,7 +7,7 @@ from schedules.app.views.learned_descent import descent
 from schedules.app.views.learned_ranking import ranking
 from schedules.datasets import DATASETS, exact, ring
 from schedules.source import from_named, trained_on
-from tests.browser.widget import value_of
+from tests.browser.widget import PROJECTOR, value_of
 
 
 def ranked(name, dataset):
@@ -66,6 +66,18 @@ def test_every_training_table_is_compared_and_the_promised_change_comes(name):
             assert value_of(size["readouts"]["fixed"]) > size["least"]
         else:
             assert (tuple(size["variances"]), size["note"]["body"][0]) == (LESSON, "untrained")
+
+
+def test_no_change_of_winner_is_promised_where_none_comes():
+    assert len(ranked("log_snr=-5-4t", exact())["winners"]) == 1
+    assert "try_exact" not in ranked("log_snr=-5-4t", ring())["sizes"][0]["note"]["body"]
+    assert "try_exact" in ranked("stable-diffusion", ring())["sizes"][0]["note"]["body"]
+
+
+def test_the_optimum_is_named_where_it_stands_clear_of_the_axis(visit_server):
+    widget = visit_server("view=learned&part=ranking&lang=ru", **PROJECTOR)
+    name = widget("[data-plot=density] > svg text").filter(has_text="оптимум").bounding_box()
+    assert name["y"] + name["height"] < widget.place_of("density", 0, 0.08)[1]
 
 
 def test_the_note_says_when_the_cut_sets_the_figures():

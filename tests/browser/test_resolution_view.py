@@ -10,10 +10,10 @@ from playwright.sync_api import expect
 
 from schedules import get
 from schedules.app.page.assets import LANGUAGES, catalogue
-from schedules.app.page.linker import link
 from schedules.app.views.resolution import verdicts
 from schedules.experiments.resolution import SIDES, shift, spectra
 from schedules.notation import brief, shown
+from tests.browser.widget import BOKEH_VIEW
 
 PIXELS = """(canvas) => [...canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data]
   .filter((_, i) => i % 4 < 3)"""
@@ -167,10 +167,17 @@ def test_a_refused_file_is_not_decoded_and_loses_nothing(visit_file):
     expect(widget(".problem")).to_be_empty()
 
 
-def test_the_page_writes_a_measured_snr_as_python_does(page):
-    values = [0, np.inf, *np.exp(np.random.default_rng(0).uniform(-30, 30, 500)).tolist()]
-    script = f"(values) => values.map({link({'notation': 'pictures/notation.js'})}.notation.shownSnr)"
-    assert page.evaluate(script, values) == [shown(brief(value)) for value in values]
+def test_a_repaint_leaves_nothing_at_the_edge_of_a_chart(visit_server):
+    widget = visit_server("view=resolution&part=scales")
+    script = f"""(box) => {{
+      const view = {BOKEH_VIEW};
+      const pens = [view.canvas_view.primary.ctx, view.canvas_view.overlays.ctx];
+      for (const pen of pens) pen.fillRect(0, 0, 5, 5);
+      view.request_repaint();
+      view.paint();
+      return pens.map((pen) => Math.max(...pen.getImageData(0, 0, 5, 5).data));
+    }}"""
+    assert widget("[data-plot=scales]").evaluate(script) == [0, 0]
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)

@@ -11,7 +11,7 @@ from schedules.experiments.resolution import BASE_SIDE, SIDES, flow_shift, shift
 
 @pytest.fixture(scope="module")
 def photograph():
-    with files("schedules.static").joinpath("astronaut.webp").open("rb") as file:
+    with files("schedules.static").joinpath("views/resolution/astronaut.webp").open("rb") as file:
         return np.asarray(Image.open(file).convert("RGB").resize((1024, 1024)), dtype=float)
 
 

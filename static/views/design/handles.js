@@ -1,7 +1,7 @@
 /** @import { DesignRules, Point, Ui } from "../../types.d.ts" */
 import { make } from "../../runtime/dom.js";
+import { signed } from "../../runtime/notation.js";
 import { moved } from "./drawing.js";
-import { signed } from "./wording.js";
 
 /** @type {Record<string, Point>} In the least steps of t and λ. */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
@@ -16,13 +16,17 @@ const STRIDE = [10, 2];
  */
 export function attachHandles(ui, rules, onMove) {
   const box = ui.find(".handles");
-  const { fromPointer, toPixels } = ui.plots.curve;
+  const { fromPointer, toPixels, keepClear } = ui.plots.curve;
   /** @type {Point[]} */
   let points = [];
 
   /** @param {number} index */
   function handle(index) {
-    const element = make("div", { role: "slider", tabIndex: 0, ariaValueMin: "0", ariaValueMax: "1" });
+    const element = make(
+      "div",
+      { role: "slider", tabIndex: 0, ariaValueMin: "0", ariaValueMax: "1" },
+      make("i"),
+    );
     element.dataset.handle = String(index);
     /** @type {{ from: Point[], grip: Point } | null} A drag starts from the same points throughout, so it can be undone. */
     let drag = null;
@@ -53,6 +57,7 @@ export function attachHandles(ui, rules, onMove) {
 
   return (/** @type {Point[]} */ shown) => {
     points = shown;
+    keepClear(points);
     if (box.children.length !== points.length) box.replaceChildren(...points.map((_, i) => handle(i)));
     points.forEach(([t, logSnr], i) => {
       const element = /** @type {HTMLElement} */ (box.children[i]);

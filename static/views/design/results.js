@@ -2,7 +2,7 @@
 /** @import { DesignRules, Tables, Ui } from "../../types.d.ts" */
 import { budgetBar } from "../../charts/budget-table.js";
 import { make, one, write } from "../../runtime/dom.js";
-import { percent, shown } from "./wording.js";
+import { percent, shown } from "../../runtime/notation.js";
 
 /** @typedef {{ name: string, colour: string, counts: Record<string, number>, variance: number | null }} Entry */
 
@@ -11,7 +11,7 @@ function row({ name, colour, counts, variance }) {
   const head = make("th", { scope: "row" }, name);
   head.style.color = `var(--${colour})`;
   const spoken = make("span", { className: "unseen" }, Object.values(counts).join(", "));
-  const value = make("td", {}, variance === null ? "—" : shown(variance));
+  const value = make("td", {}, variance === null ? "—" : shown(variance, 2));
   return make("tr", {}, head, make("td", {}, budgetBar(counts), spoken), value);
 }
 
@@ -57,7 +57,9 @@ export function attachTasks({ find, text }, { tasks }) {
       /** @type {Record<string, string>} */
       const values = {};
       for (const { score, high } of bounds) {
-        const [value, written] = [scores[score], score === "pure" ? percent : shown];
+        const value = scores[score];
+        const written = (/** @type {number} */ each) =>
+          score === "pure" ? percent(each) : shown(each, score === "crossing" ? 3 : 2);
         values[score] = value === null ? "—" : written(value);
         values[`${score}_limit`] = written(high);
       }

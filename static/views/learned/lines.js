@@ -1,6 +1,7 @@
 /** @import { Line, Plot, Ui } from "../../types.d.ts" */
 
-const MARGIN = 1.7;
+/** Factors on the least and the greatest variance. */
+const [FOOTROOM, HEADROOM] = [1.7, 2.6];
 
 /**
  * @param {Pick<Ui, "text">} ui
@@ -19,5 +20,5 @@ export const optimumStyle = ({ text }) => ({
  * @param {number[]} variances
  */
 export function fitVariances(plot, variances) {
-  plot.range("y", Math.min(...variances) / MARGIN, Math.max(...variances) * MARGIN);
+  plot.range("y", Math.min(...variances) / FOOTROOM, Math.max(...variances) * HEADROOM);
 }

@@ -96,7 +96,8 @@ function drawSize(ui, logSnr, { optimum, variances, winner }, pixels, styleOf) {
   const { density, sizes: chart } = ui.plots;
   const wanted = { x: logSnr, y: numbers(optimum) };
   density.areas("wanted", [{ ...wanted, colour: "muted", alpha: 0.2 }]);
-  density.lines("optimum", [{ ...wanted, ...optimumStyle(ui) }]);
+  const peak = wanted.y.indexOf(Math.max(...wanted.y)) / wanted.y.length;
+  density.lines("optimum", [{ ...wanted, ...optimumStyle(ui), labelAt: peak }]);
 
   const keys = [...Object.keys(variances).filter((key) => key !== winner), winner];
   chart.marks("markers", {

@@ -47,6 +47,7 @@ export function drawScales(plot, copies, tint) {
       return { x: n, ...onAxis(plot, y[j]), colour, size: (isFinest ? 14 : 8) - 2 * i };
     })
   );
+  plot.keepClear(points.map((point) => [point.x, point.y]));
   plot.marks("points", {
     x: points.map((point) => point.x),
     y: points.map((point) => point.y),

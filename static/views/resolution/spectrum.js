@@ -1,5 +1,5 @@
 // A visitor's picture never reaches Python, so this repeats `schedules.experiments.resolution` for it.
-/** @import { ResolutionRules, ResolutionScales } from "../types.d.ts" */
+/** @import { ResolutionRules, ResolutionScales } from "../../types.d.ts" */
 /** @import { Copies } from "./copies.js" */
 import { varianceAt } from "./copies.js";
 

@@ -1,7 +1,7 @@
-/** @import { ResolutionPhotograph, ResolutionRules, ResolutionScales, Ui, Wording } from "../types.d.ts" */
+/** @import { ResolutionPhotograph, ResolutionRules, ResolutionScales, Ui, Wording } from "../../types.d.ts" */
 /** @import { Copies } from "./copies.js" */
-import { all, show, write } from "../runtime/dom.js";
-import { acceptFiles } from "../runtime/files.js";
+import { all, show, write } from "../../runtime/dom.js";
+import { acceptFiles } from "../../runtime/files.js";
 import { halvings } from "./copies.js";
 import { FINEST_PAINTED } from "./painting.js";
 import { middleSquare, sizeOf } from "./reading.js";

@@ -1,4 +1,4 @@
-/** @import { ResolutionScales } from "../types.d.ts" */
+/** @import { ResolutionScales } from "../../types.d.ts" */
 /** @import { Copies } from "./copies.js" */
 import { copyAt, varianceAt } from "./copies.js";
 import { noiseCopies } from "./noise.js";

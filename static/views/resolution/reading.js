@@ -1,5 +1,5 @@
-import { make } from "../runtime/dom.js";
-import { asDataUrl } from "../runtime/files.js";
+import { make } from "../../runtime/dom.js";
+import { asDataUrl } from "../../runtime/files.js";
 
 /**
  * An image's size, from its header: an <img> that is never drawn is never decoded. Rejects what is no image.
