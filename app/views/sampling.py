@@ -132,6 +132,7 @@ SAMPLING = View(
             _SLIDER,
             html.readouts("gain_own", "gain_even", "gain_karras"),
             html.note("order"),
+            html.footnote("order.footnote"),
         ),
         "kernel": (
             html.question("kernel.question"),

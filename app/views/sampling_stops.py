@@ -130,7 +130,7 @@ def _cells(points: Points) -> Numbers:
 
 def _order(mixture: Mixture, calls: int, first: float, second: float) -> Note:
     if first / second >= _CLEAR_GAIN:
-        return note("order.better", "order.method")
+        return note("order.better")
     worse = second / first >= _CLEAR_GAIN
     floor = _error(run(mixture, "dpm++", sampling.spaced(EVEN_GRID, sampling.MAX_CALLS).log_snr))
     if calls <= 2:  # the first step and the last are DDIM's
@@ -139,7 +139,7 @@ def _order(mixture: Mixture, calls: int, first: float, second: float) -> Note:
         reason = "too_long"
     else:
         reason = "cancels" if worse and first < floor else "floor"
-    return note("order.worse" if worse else "order.level", f"order.{reason}", "order.method")
+    return note("order.worse" if worse else "order.level", f"order.{reason}")
 
 
 def _ddpm_against_ddim(ddim: sampling.Run, ddpm: sampling.Run) -> str:

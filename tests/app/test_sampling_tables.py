@@ -58,14 +58,14 @@ def test_the_samples_are_drawn_where_their_marks_say():
     [
         ("ring", 2, "level", "too_few"),
         ("ring", 4, "level", "too_long"),
-        ("ring", 50, "better", "method"),
+        ("ring", 50, "better", None),
         ("ring", 1000, "level", "floor"),
         ("points", 10, "worse", "cancels"),
     ],
 )
 def test_second_order_is_praised_only_where_it_wins(dataset, steps, heading, reason):
     said = stops(dataset, "log-snr")[steps]["order"]
-    assert (said["heading"], said["body"][0]) == (f"order.{heading}", f"order.{reason}")
+    assert (said["heading"], said["body"]) == (f"order.{heading}", [f"order.{reason}"] if reason else [])
 
 
 @pytest.mark.parametrize(

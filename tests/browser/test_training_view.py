@@ -46,7 +46,7 @@ def test_a_schedule_is_never_set_against_itself(visit_server):
 
 def test_alike_schedules_are_not_ranked(visit_server):
     widget = visit_server("view=training&lang=en&schedule=cosine:offset=0.009")
-    expect(widget(".note")).to_contain_text("dominates, the shares of steps are close (50% and 50%)")
+    expect(widget(".note")).to_contain_text("dominates, the shares of steps are comparable (50% and 50%)")
 
 
 def test_a_samplers_path_is_called_so_even_without_notes(visit_server):
