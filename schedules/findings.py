@@ -10,8 +10,6 @@ from .notation import brief, number
 from .regimes import LEVELS
 from .source import FLOOR, Grid, Source
 
-__all__ = ["Finding", "find", "snr_text"]
-
 # Averaging n values multiplies the SNR by n. Under this, even a megapixel's mean stays below the noise.
 _HARMLESS_SNR = 1e-6
 _FEWEST_STEPS = 4

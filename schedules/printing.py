@@ -27,6 +27,7 @@ def report_lines(report: "Report") -> Iterator[str]:
     crossing = _crossing(source)
     if report.training is None:
         yield "\nTraining: no table"
+        yield from _table([("SNR = 1", crossing)] * (not grids))
     else:
         yield f"\nTraining: {len(report.training)} steps"
         yield from _table([("SNR = 1", crossing), *_summary(report.training, "step").items()])

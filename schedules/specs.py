@@ -13,6 +13,9 @@ from .named import NAMED, SHIFT, Knob
 from .schedule import Schedule
 
 _FILE_SUFFIX = re.compile(r"\.(?!(?:pi|e|t)$)[a-z]+$")  # np.pi is no suffix
+_TIME = re.compile(r"(?<![a-z_.])t(?![a-z_])", re.IGNORECASE)
+_OPERATION = re.compile(r"[*/^(√²³·]|[-+−] *t", re.IGNORECASE)
+_LONGEST_LINE = 1000
 
 
 class Spec(NamedTuple):
@@ -46,6 +49,19 @@ def is_spec(text: str) -> bool:
     if formula.sides(text):
         return not _FILE_SUFFIX.search(plain)  # a sweep's beta=0.02/config.json
     return plain.startswith(drawn.PREFIX) or plain.partition(":")[0].strip() in NAMED
+
+
+def spec_in(content: str) -> str | None:
+    """The schedule that a pasted line spells. A bare formula is ᾱ, and "beta = 0.1, 0.2" is a list."""
+    line = content.strip()
+    if len(line) > _LONGEST_LINE or re.search(r"[\n\[{]", line):
+        return None
+    body, _, settings = line.partition(":")
+    _, equals, right_side = body.rpartition("=")
+    if _TIME.search(right_side) and (equals or _OPERATION.search(right_side)):
+        return line if equals else f"alpha_bar={line}"
+    is_named = body.strip().lower() in NAMED and ("=" in settings or not settings)
+    return line if is_named or line.lower().startswith(drawn.PREFIX) else None
 
 
 @lru_cache(maxsize=256)

@@ -69,7 +69,10 @@ def _recipe(parts: list[Any], own: Own | None) -> Callable[[], Any]:
             return lambda: _layout(view)
         case [str(kind), str(id)] if kind == DESCRIPTION:
             source = source_of(id, own)
-            return lambda: describe_own(id, source) if id.startswith(OWN) else describe_text(id)
+            # A pasted formula comes as a file, but a link can carry it.
+            if source.kind == "named" and source is not own:
+                return lambda: describe_text(source.name)
+            return lambda: describe_own(id, source)
         case [str(view), str(name), *values]:
             table = {table.name: table for table in VIEWS[view].tables}[name]
             given = zip(table.fields, values, strict=True)

@@ -4,7 +4,8 @@ from typing import TypedDict
 
 from schedules import InputError, Source
 from schedules.emphasis import DRAWS, WEIGHTS
-from schedules.findings import Finding, find, snr_text
+from schedules.findings import find, snr_text
+from schedules.messages import Finding
 from schedules.notation import typeset
 from schedules.reading import FLOW_GRIDS, KINDS, TOKENS
 from schedules.report import report

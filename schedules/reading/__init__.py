@@ -8,7 +8,8 @@ from typing import Any, Unpack
 from numpy.typing import NDArray
 
 from ..messages import InputError
-from ..source import Source
+from ..source import Source, from_named
+from ..specs import get, spec_in
 from . import formats, lists, syntaxes
 from .documents import from_document
 from .formats import MAX_BYTES
@@ -26,7 +27,7 @@ _AROUND = re.compile(r"^(?:```\w*|[ \t]*+(?:(?:In|Out)? ?\[[\d ]*+\]:|>>>))", re
 
 
 def read(data: bytes, name: str, **options: Unpack[Options]) -> Source:
-    """A config or a list of numbers. The content decides which; `name` is only a label."""
+    """A config, a list of numbers or a schedule's text. The content decides which; `name` is only a label."""
     _check_options(options)
     if len(data) > MAX_BYTES:
         raise InputError("too-large", limit=MAX_BYTES // 10**6)
@@ -35,6 +36,8 @@ def read(data: bytes, name: str, **options: Unpack[Options]) -> Source:
     if data.startswith(b"\x93NUMPY"):
         return from_columns(name, formats.npy_columns(data), options)
     text = _AROUND.sub("", formats.decode(data))
+    if spec := spec_in(text):
+        return from_named(get(spec))
     if (document := syntaxes.document(text)) is None:
         return from_columns(name, lists.columns(text), options)
     return from_document(name, document, options)

@@ -10,7 +10,7 @@ from ..spacings import SPACINGS
 from . import formats, kohya
 from .config import Config, class_of
 from .grids import from_config
-from .kinds import from_columns
+from .kinds import from_columns, kind_of
 from .settings import Options, Settings
 from .training import table_of
 
@@ -41,14 +41,18 @@ def from_document(name: str, document: Any, options: Options) -> Source:
         # The upscaler's config has a second, deeper one, for the noise on its input.
         depth = min(map(len, found))
         return _from_compvis(name, _the_one({path: it for path, it in found.items() if len(path) == depth}))
-    flat = {key: value for path, it in mappings.items() if len(path) < 2 for key, value in it.items()}
+    flat = {key: value for it in mappings.values() for key, value in it.items()}
     if {"last_node_id", "class_type"} & flat.keys() or {"nodes", "links"} <= top.keys():
         raise _comfyui_refusal(list(mappings.values()))
-    if {"num_train_timesteps", "beta_schedule"} & top.keys():
+    columns = formats.document_columns(document)
+    # Beside a list of numbers, a deeper mapping only records how the list was made.
+    stated = top if any(kind_of(column.label) for column in columns) else flat
+    if {"num_train_timesteps", "beta_schedule"} & stated.keys():
         raise InputError("no-class")
-    if flat.keys() & set(kohya.KEYS):
+    builds_objects = "_target_" in stated or {"target", "params"} <= stated.keys()
+    if stated.keys() & set(kohya.KEYS) and not builds_objects:
         return kohya.from_kohya(name, flat, options)
-    if "_target_" in flat or not (columns := formats.document_columns(document)):
+    if builds_objects or not columns:
         raise InputError("no-schedule")
     return from_columns(name, columns, options)
 

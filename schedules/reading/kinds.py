@@ -77,6 +77,8 @@ def from_columns(name: str, columns: list[Column], options: Options) -> Source:
     values = numbers(column.cells, kind)
     if len(values) < 2:
         raise InputError("too-few")
+    if kind == "betas" and len(values) == 2 and 0.9 <= values[1] < 1 and not options.get("kind"):
+        raise InputError("adam-betas", first=values[0], second=values[1])
     if kind.endswith(("sigmas", "timesteps")):
         return _from_calls(name, kind, values)
     source = _from_table(name, kind, values)

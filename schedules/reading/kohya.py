@@ -32,6 +32,7 @@ _REFUSED: dict[str, tuple[object, ...]] = {
 _USUAL = ("network_module", "network_dim", "pretrained_model_name_or_path", "noise_offset", "save_model_as")
 KEYS = (*_FOLLOWED, *_REFUSED, *_USUAL)
 """Any of these marks a file as kohya's."""
+_FLOW_MODULES = ("_flux", "_sd3", "_lumina")
 
 
 def from_kohya(name: str, document: dict[str, Any], options: Options) -> Source:
@@ -39,6 +40,9 @@ def from_kohya(name: str, document: dict[str, Any], options: Options) -> Source:
     for key, idle in _REFUSED.items():
         if settings.get(key) not in (None, *idle):
             raise InputError("not-followed", key=key, value=shown(settings.get(key)))
+    module = str(document.get("network_module"))
+    if settings.get("timestep_sampling") is None and module.endswith(_FLOW_MODULES):
+        raise InputError("kohya-flow", module=module)
     source = _table(name, settings) if settings.get("timestep_sampling") is None else _flow(name, settings)
     weight = None
     if settings.get("min_snr_gamma") not in (None, 0):

@@ -10,10 +10,13 @@ from typing import Any
 
 from ..messages import InputError
 from . import kohya
-from .formats import MAX_DEPTH, check_words
+from .formats import MAX_COLUMNS, MAX_DEPTH, MAX_WORDS, check_length, check_words
 
 _YAML = re.compile(
-    r"(?:^|[{,])[ \t-]*+(?:_target_|_class_name|linear_start|linear_end)[ \t]*+:", re.MULTILINE
+    r"""(?:^|[{,]) [ \t-]*+ (?:_target_|_class_name|linear_start|linear_end) [ \t]*+ :
+    | ^[ ]++ (?:target|beta_schedule|num_train_timesteps) :
+    | ^\w++ : [ ]*+ \n [ ]*+ -[ ]""",
+    re.MULTILINE | re.VERBOSE,
 )
 _TOML = re.compile(rf"""^[ \t]*+(?:\w++\.)?["']?(?:{"|".join(kohya.KEYS)})["']?[ \t]*+=""", re.MULTILINE)
 # An object or a list of them. A log puts words before it, and diffusers the scheduler's class.
@@ -21,8 +24,13 @@ _PRINTED = re.compile(
     r"""(?P<python>\b(?:Frozen|Ordered)Dict\(|(?:\[\s*+)?\{\s*+')|(?:\[\s*+)?\{\s*+"|^[ \t]*+\{""",
     re.MULTILINE,
 )
-_DEEP_KEY = re.compile(rf"""(?<![\w-])(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+') *+\. *+){{{MAX_DEPTH}}}""")
-_TOKEN = re.compile(r"[\w.]++|\S")
+_KEY = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_DEEP_KEY = re.compile(rf"(?<![\w\\-])(?:{_KEY}[ \t]*+\.[ \t]*+){{{MAX_DEPTH}}}")
+# No print has an f-string, and a long one takes quadratic time to parse.
+_FORMATTED = re.compile(r"""\b(?:fr?|rf)(?=["'])""", re.IGNORECASE)
+_STRING_OR_BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|[()\[\]{}]""")
+_TOKEN = re.compile(r"\d{1,20}+\.\d{1,20}+|\w{1,100}+(?!\w)|\S")
+"""A longer word counts letter by letter."""
 
 
 def document(text: str) -> Any:
@@ -35,6 +43,7 @@ def document(text: str) -> Any:
         if _TOML.search(text):
             return _plain(_toml(_counted(text)))
         if start := _PRINTED.search(text):
+            text = _without_later_log(text, start.start())
             return _python(text, start.start()) if start["python"] else _json(text, start.start())
     except RecursionError:  # closing brackets inside strings hide the depth from `decode`
         raise InputError("too-deep", limit=MAX_DEPTH) from None
@@ -43,11 +52,25 @@ def document(text: str) -> Any:
 
 def _counted(text: str) -> str:
     """These parsers take a hundred times the memory of JSON's, so they have a limit of their own."""
-    check_words(sum(1 for _ in islice(_TOKEN.finditer(text), 10**6)))
+    check_words(sum(1 for _ in islice(_TOKEN.finditer(text), MAX_WORDS + 1)))
+    return text
+
+
+def _without_later_log(text: str, start: int) -> str:
+    """Only after a lone scheduler: what follows other data may be more of it."""
+    if text.count("_class_name") != 1:
+        return text
+    depth = 0
+    for sign in islice(_STRING_OR_BRACKET.finditer(text, start), MAX_WORDS):
+        depth += (sign[0] in "([{") - (sign[0] in ")]}")
+        if depth == 0:
+            rest = text[sign.end() :].lstrip()
+            return text if "_class_name" in rest or re.match(r"""[,"'}\])]""", rest) else text[: sign.end()]
     return text
 
 
 def _json(text: str, start: int) -> Any:
+    check_length(text.count("{") + text.count("["), spare=MAX_COLUMNS)
     try:
         return json.loads(text[start:], parse_int=float)
     except json.JSONDecodeError as error:
@@ -76,7 +99,7 @@ def _python(text: str, start: int) -> Any:
     printed = text[start : text.rfind(closing) + 1] or text[start:]  # a log goes on after it
     try:
         with warnings.catch_warnings(action="ignore"):  # of backslashes in a path
-            tree = ast.parse(_counted(printed), mode="eval")
+            tree = ast.parse(_FORMATTED.sub("", _counted(printed)), mode="eval")
     except SyntaxError as error:
         line, column = text.count("\n", 0, start) + (error.lineno or 1), error.offset or 0
         near = (error.text or "")[max(column - 20, 0) : column + 20].strip()

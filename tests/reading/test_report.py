@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import tomllib
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from string import Formatter
@@ -139,9 +140,24 @@ def test_csv_reads_back(name: str) -> None:
         np.testing.assert_array_equal(table, first.training)
 
 
-def test_a_flow_csv_of_the_older_form_opens_to_the_same_schedule():
-    older = b"call,timestep,sigma,log_snr\n1,1000,inf,-inf\n2,800,4.0,-2.772588722239781\n3,500,1.0,0.0\n"
-    assert report(read(older, "")).sampling.log_snr == pytest.approx([-np.inf, -np.log(16), 0])
+@pytest.mark.parametrize(
+    ("file", "log_snr"),
+    [
+        ("flow-sampling.csv", [-np.inf, -2 * np.log(9), -2 * np.log(3), 0]),
+        ("edm-sampling.csv", -14 * np.log(np.linspace(80 ** (1 / 7), 0.002 ** (1 / 7), 4))),
+        ("betas-training.csv", [np.log(9), np.log(0.45 / 0.55), -np.inf]),
+    ],
+)
+def test_a_csv_of_the_first_release_opens_to_the_same_schedule(file, log_snr):
+    result = inspect(Path(__file__).with_name("first_release") / file)
+    assert (result.training if "training" in file else result.sampling.log_snr) == pytest.approx(log_snr)
+
+
+def test_compared_paths_keep_only_what_tells_them_apart():
+    table = schedules.load([0.1, 0.2], kind="betas")
+    names = ("/models/sd15/scheduler/scheduler_config.json", "/models/sd21/", "/models/sd3.json")
+    reports = [report(replace(table, name=name)) for name in names]
+    assert compare(*reports, inspect("ᾱ=1-t/2")).labels == ["sd15", "sd21", "sd3.json", "alpha_bar=1-t/2"]
 
 
 def test_an_edited_sigma_wins_over_the_log_snr_beside_it():

@@ -81,6 +81,52 @@ def test_kohyas_table():
     assert "epsilon-at-zero-snr" in [it.id for it in report_of("zero_terminal_snr = true").findings]
 
 
+def test_kohyas_keys_count_in_a_table_of_any_depth():
+    text = "network_dim = 8\n[noise.args]\nmin_snr_gamma = 3\n[general.args]\nv_parameterization = true"
+    emphasis = report_of(text).emphasis
+    assert (emphasis.predict, str(emphasis.weight)) == ("v", "min-snr:gamma=3")
+
+
+@pytest.mark.parametrize("printed", [str(PRINTED), f"FrozenDict({PRINTED})", json.dumps(PRINTED, indent=2)])
+def test_a_log_may_go_on_after_a_scheduler(printed):
+    text = f"12:00 [INFO] config: {printed}\n12:01 [INFO] loaded (3 s), {{'loss': 0.1}}\n"
+    assert report_of(text).training == pytest.approx(get("stable-diffusion").table())
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("1 - t**3\n", "alpha_bar=1-t^3"),
+        ("alpha_bar=1-t^3", "alpha_bar=1-t^3"),
+        (">>> np.cos(np.pi * t / 2) ** 2", "alpha_bar=cos(pi*t/2)^2"),
+        ("1-t:shift=2", "alpha_bar=1-t:shift=2"),
+        ("Flow:shift=5", "flow:shift=5"),
+        ("drawn:0.7_0", "drawn:0.7_0"),
+    ],
+)
+def test_a_line_may_spell_a_schedule(text, name):
+    source = read(text.encode(), "pasted")
+    assert (source.name, source.kind) == (name, "named")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "beta = 0.2, 0.5",
+        "beta_t = [0.2, 0.5]",
+        "linear: 0.2, 0.5",
+        "t,beta\n1,0.2\n2,0.5",
+        "betas:\n- 0.2\n- 0.5",
+    ],
+)
+def test_a_list_is_not_taken_for_a_formula(text):
+    assert read(text.encode(), "", kind="betas").schedule.betas() == pytest.approx([0.2, 0.5])
+
+
+def test_two_large_betas_are_a_schedule_if_the_user_says_so():
+    assert read(b"betas: [0.9, 0.999]", "", kind="betas").schedule.betas() == pytest.approx([0.9, 0.999])
+
+
 def laughs(levels):
     return "a0: &a0 {x: 1}\n" + "".join(
         f"a{i + 1}: &a{i + 1} {{<<: [{f'*a{i}, ' * 9}]}}\n" for i in range(levels)
@@ -105,6 +151,19 @@ PROMPT = {"3": {"class_type": "KSampler", "inputs": {"cfg": 8, "steps": 12, "sch
         (COMPVIS + "a: &a [*a]", "limit of 20"),
         (COMPVIS + "a:\n" + "- " * 10_000 + "x", "limit of 20"),
         ("min_snr_gamma = 5\n" + "a." * 10_000 + "a = 1", "limit of 20"),
+        ("min_snr_gamma = 5\n" + '"\\""\t.' * 21 + "a = ", "limit of 20"),
+        ("min_snr_gamma = 5." + "0" * 600_000, "limit of 500000"),
+        ("{'a': " + "a." * 300_000 + "a}", "limit of 500000"),
+        ('{"a": [' + ("[" + "{}," * 1000 + "{}],") * 101 + "1]}", "limit of 100000"),
+        ('network_module = "networks.lora_flux"', "no timestep_sampling"),
+        ('{"lr": 1e-4, "betas": [0.9, 0.999]}', "optimiser's"),
+        ("optimizer:\n  betas: [0.5, 0.999]", "optimiser's"),
+        ("noise:\n  beta_schedule: linear\noptimizer:\n  betas: [0.9, 0.999]", "no _class_name"),
+        ("pretrained_model_name_or_path: a\nnet:\n  _target_: my.Net", "No noise schedule"),
+        (f"{json.dumps(PRINTED)}\n{json.dumps(PRINTED)}", "JSON breaks on line 2"),
+        ('{"_class_name": "DDIMScheduler"}, "beta_end": 0.1}', "JSON breaks"),
+        ("1 + t^2", "leaves the range"),
+        ("y = 1 - t", "starts with alpha_bar="),
         ("min_snr_gamma = 5\nx = ", "TOML breaks on line 2"),
         ("min_snr_gamma = -1", "min_snr_gamma"),
         ('timestep_sampling = "sigma"', "timestep_sampling"),
