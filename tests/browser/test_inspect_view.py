@@ -91,6 +91,16 @@ def test_the_kind_follows_the_text_that_was_pasted_last(visit_server):
     expect(widget("[name=kind]")).to_have_value("flow-sigmas")
 
 
+def test_a_pasted_formula_is_a_schedule_that_a_link_carries(visit_server, new_page):
+    widget = visit_server("view=inspect&part=model&lang=en")
+    widget("[name=paste]").click()
+    widget("textarea").fill("1 - t**3")
+    widget("[name=show]").click()
+    widget.shows(crossing="0.794")  # the cube root of ½
+    expect(widget.page).to_have_url(re.compile("schedule=alpha_bar"))
+    Widget(new_page(), widget.page.url).shows(crossing="0.794")
+
+
 def test_a_flow_config_offers_what_its_pipeline_decides(visit_server):
     widget = visit_server("view=inspect&part=model&lang=en&steps=2")
     upload(widget, "flux.json", FLUX)
@@ -162,6 +172,8 @@ def test_up_to_four_are_compared_and_a_link_carries_all_but_files(visit_server, 
     widget("[data-keep]").click()
     assert [row[1:] for row in rows(widget)] == [["4", "3", "1", "0.7"], ["4", "2", "1", "0.5"]]
     assert widget.layer("flow_sigmas", "curves")["y"][1] == [1, 0.9, 0.75, 0.5]
+    chart, figure = (widget(it).bounding_box() for it in ("[data-plot=flow_sigmas]", "[data-figure=sigmas]"))
+    assert chart["height"] > 0.8 * figure["height"]
     widget.slide("split", 0.75)
     assert [row[2] for row in rows(widget)] == ["3", "3"]
 

@@ -114,7 +114,9 @@ function namesOf({ text, shell }, { lang }, rows, inFull) {
   const differ = (/** @type {keyof Entry} */ key) => new Set(rows.map((row) => row[key])).size > 1;
   const names = rows.map(({ schedule, spacing, described, run }) => {
     const title = described?.title[lang] ?? schedule;
-    const name = inFull || title.length <= LONGEST_NAME ? title : described?.label[lang] ?? title;
+    // On a phone, a curve has no room for a gloss such as "(SD3, FLUX)".
+    const short = described?.linkable ? title.replace(/ \(.*?\)/, "") : title;
+    const name = inFull ? title : short.length <= LONGEST_NAME ? short : described?.label[lang] ?? short;
     const known = shell.fields.spacing.options.includes(spacing);
     const grid = run?.grid ? text(`flow_grid.${run.grid}`) : known ? text(`spacing.${spacing}`) : spacing;
     if (!inFull && !differ("schedule") && rows.length > 1) return grid;
