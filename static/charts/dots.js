@@ -1,5 +1,6 @@
 // Thousands of points, stamped into one canvas: far sooner than markers, and before BokehJS has come.
-/** @import { Dots } from "../types.d.ts" */
+/** @import { Box, Dots, Point } from "../types.d.ts" */
+import { makeSvg } from "../runtime/dom.js";
 
 const PHASES = 4; // positions of a dot within a pixel, each way, so that slow motion does not jitter
 
@@ -51,7 +52,7 @@ function blend(pixels, at, { offsets, alphas }, ink) {
  * @param {Dots} dots
  * @param {number} index
  */
-export const colourOfDot = (
+const colourOfDot = (
   { groups, colour },
   index,
 ) => (groups ? `cluster-${groups[index]}` : colour ?? "ink");
@@ -61,7 +62,7 @@ export const colourOfDot = (
  * @param {Dots} dots
  * @param {number} frameWidth
  */
-export const radiusOfDots = ({ radius }, frameWidth) => radius * Math.sqrt(frameWidth / 320);
+const radiusOfDots = ({ radius }, frameWidth) => radius * Math.sqrt(frameWidth / 320);
 
 /**
  * Returns a painter, which gives the canvas one pixel to a pixel of the screen.
@@ -101,4 +102,24 @@ export function createDotPainter(canvas, colour) {
     }
     canvas.getContext("2d")?.putImageData(image, 0, 0);
   };
+}
+
+/**
+ * The same dots as vectors, for a saved figure.
+ * @param {Dots} dots
+ * @param {Box} frame
+ * @param {(x: number, y: number) => Point} toPixels
+ * @param {(name: string) => string} colour
+ */
+export function circlesOf(dots, { left, top, right, bottom }, toPixels, colour) {
+  const shape = { r: radiusOfDots(dots, right - left).toFixed(2), "fill-opacity": dots.opacity };
+  return Array.from(dots.x, (x, i) => toPixels(x, dots.y[i])).flatMap(([x, y], i) => {
+    if (x < left || x > right || y < top || y > bottom) return [];
+    return makeSvg("circle", {
+      cx: x.toFixed(1),
+      cy: y.toFixed(1),
+      fill: colour(colourOfDot(dots, i)),
+      ...shape,
+    });
+  });
 }

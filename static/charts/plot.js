@@ -1,35 +1,16 @@
-/** @import { Area, Band, Box, Dots, Drawing, Label, Line, Look, Marks, Point, Scale } from "../types.d.ts" */
+/** @import { Area, Band, Dots, Drawing, Label, Line, Look, Marks, Point } from "../types.d.ts" */
 /** @import { Figure } from "./bokeh.js" */
 /** @import { Pen } from "./layers.js" */
 import { make, makeSvg } from "../runtime/dom.js";
 import { mountFigure } from "./bokeh.js";
-import { colourOfDot, createDotPainter, radiusOfDots } from "./dots.js";
+import { circlesOf, createDotPainter } from "./dots.js";
+import { measure, shareOn, sizeOf, valueOn } from "./geometry.js";
 import { createLabels } from "./labels.js";
 import { areaColumns, lineColumns, markColumns } from "./layers.js";
 
 /** The size of the labels at which widths and sizes are as a view gives them. */
 const USUAL_FONT = 12;
 const REST_MS = 200;
-
-/**
- * From a value to its share of the axis.
- * @param {Scale} scale
- * @returns {(value: number) => number}
- */
-function shareOn({ start, end, log }) {
-  return log
-    ? (value) => Math.log(value / start) / Math.log(end / start)
-    : (value) => (value - start) / (end - start);
-}
-
-/**
- * @param {Scale} scale
- * @param {number} share
- */
-const valueOn = (
-  { start, end, log },
-  share,
-) => (log ? start * (end / start) ** share : start + share * (end - start));
 
 /**
  * A chart on the page. It takes data at once, and Bokeh draws it when BokehJS is here and the box is in view.
@@ -59,20 +40,7 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
   let inSight = true;
   let catchUp = 0;
 
-  function measure() {
-    const { clientWidth: width, clientHeight: height } = element;
-    const { fontFamily: family, fontSize } = getComputedStyle(element);
-    const size = parseFloat(fontSize);
-    const [top, ...others] = drawing.borders.map((ems) => Math.round(ems * size));
-    let [right, bottom, left] = others;
-    const excess = drawing.square ? width - left - right - (height - top - bottom) : 0;
-    if (excess > 0) [left, right] = [left + Math.floor(excess / 2), right + Math.ceil(excess / 2)];
-    else bottom -= excess;
-    const frame = { left, top, right: width - right, bottom: height - bottom };
-    const drawable = frame.right > frame.left && frame.bottom > frame.top;
-    return { width, height, family, size, frame, drawable, borders: { left, top, right, bottom } };
-  }
-  const measured = () => (sheet ??= measure());
+  const measured = () => (sheet ??= measure(element, drawing));
 
   function invalidate() {
     Object.assign(stale, {
@@ -192,9 +160,6 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
     redraw();
   }
 
-  /** @param {Box} box */
-  const sizeOf = ({ left, top, right, bottom }) => /** @type {Point} */ ([right - left, bottom - top]);
-
   return {
     element,
     scales,
@@ -277,20 +242,7 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
     /** The chart as vectors, in the coordinates of its box. */
     asSvg() {
       const { frame } = measured();
-      const circles = [...clouds.values()].flatMap(({ dots }) => {
-        const r = radiusOfDots(dots, sizeOf(frame)[0]).toFixed(2);
-        return Array.from(dots.x, (x, i) => toPixels(x, dots.y[i])).flatMap(([cx, cy], i) =>
-          cx < frame.left || cx > frame.right || cy < frame.top || cy > frame.bottom
-            ? []
-            : makeSvg("circle", {
-              cx: cx.toFixed(1),
-              cy: cy.toFixed(1),
-              r,
-              fill: colour(colourOfDot(dots, i)),
-              "fill-opacity": dots.opacity,
-            })
-        );
-      });
+      const circles = [...clouds.values()].flatMap(({ dots }) => circlesOf(dots, frame, toPixels, colour));
       return makeSvg("g", {}, ...circles, figure?.asSvg() ?? "", names.sheet.cloneNode(true));
     },
   };
