@@ -31,7 +31,7 @@ def test_the_stray_samples_drawn_are_those_counted(visit_server):
     with widget.page.expect_download() as download:
         widget("[data-figure=other] [data-save=svg]").click()
     picture = download.value.path().read_text("utf-8")
-    assert picture.count('fill="#1c2026" fill-opacity') == round(10 * widget.number("rival_stray"))
+    assert picture.count('fill="#1c2026" r=') == round(10 * widget.number("rival_stray"))
 
 
 def test_a_schedule_is_never_set_against_itself(visit_server):
