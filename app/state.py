@@ -1,6 +1,7 @@
 """Everything that a visitor can choose. Controls, links, attributes and `export` options derive from it."""
 
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,12 @@ SUGGESTED: dict[str, tuple[int, ...]] = {"steps": STEP_COUNTS}
 def _source_of(schedule: Any) -> Source:
     # Not `load` for a text, which would take a name from the page for a path.
     return from_named(get(schedule)) if isinstance(schedule, str) else load(schedule)
+
+
+@lru_cache(maxsize=16)
+def _crossing(source: Source) -> float | None:
+    """It takes a search, and stays as t moves."""
+    return source.schedule.crossing()
 
 
 class _AnySchedule(param.Parameter[Any]):
@@ -126,7 +133,7 @@ class State(param.Parameterized):
         methods = ("alpha_bar", "signal", "noise", "snr", "log_snr", "regime")
         at_t = {name: getattr(self.current, name)(self.t).item() for name in methods}
         with param.edit_constant(self):
-            self.param.update(**at_t, crossing=self.current.crossing())
+            self.param.update(**at_t, crossing=_crossing(self.source))
 
 
 FIELDS = tuple(name for name in State.param if not State.param[name].constant)

@@ -59,7 +59,8 @@ export async function mountFigure(Bokeh, element, json, signal, prepare) {
   const checkLayout = view["_invalidate_layout_if_needed"].bind(view);
   view["_invalidate_layout_if_needed"] = () => view["_needs_layout"] && checkLayout();
   // Bokeh clears from half a pixel in, so what once crossed the left or top edge, as in a resize, would stay.
-  for (const sheet of [view.canvas_view.primary, view.canvas_view.overlays]) {
+  const sheets = [view.canvas_view.primary, view.canvas_view.overlays];
+  for (const sheet of sheets) {
     sheet.clear = () => sheet.ctx.clearRect(-1, -1, sheet.bbox.width + 2, sheet.bbox.height + 2);
   }
   for (const layer of view.computed_renderer_views) {
@@ -78,6 +79,15 @@ export async function mountFigure(Bokeh, element, json, signal, prepare) {
     ...controls,
     /** Bokeh would paint a frame later, and skip every other frame of an animation. */
     paint: () => void view.paint(),
+    /** @param {boolean} resting A resting figure gives up its pixels, which are most of its memory. */
+    rest(resting) {
+      for (const { canvas, bbox, pixel_ratio } of sheets) {
+        canvas.width = resting ? 0 : bbox.width * pixel_ratio;
+      }
+      if (resting) return;
+      view.invalidate_painters();
+      view.paint();
+    },
     /** @returns {SVGSVGElement} */
     asSvg: () => view.export("svg").ctx.get_svg(),
   };

@@ -235,6 +235,8 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
     /** After a change of language or theme. */
     restyle: invalidate,
     flush,
+    /** @param {boolean} resting */
+    rest: (resting) => figure?.rest(resting),
     paint() {
       if (unpainted) figure?.paint();
       unpainted = false;

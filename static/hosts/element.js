@@ -9,6 +9,7 @@ import { themeOf } from "./theme.js";
 const TAG = "noise-schedules";
 const ALL = "all";
 const NEAR = "400px";
+const PRINTING = ["beforeprint", "afterprint"];
 const HOST_STYLE =
   ":host { display: block; } :host([hidden]) { display: none; } p { height: 600px; margin: 0; }";
 
@@ -41,12 +42,13 @@ export function start(scripts, opening, site) {
     /** @type {Map<string, unknown>} What it opens with, also after it has been moved in the page. */
     #wanted = new Map();
     #root = this.attachShadow({ mode: "open" });
-    #nearing = new IntersectionObserver(
-      (entries) => entries.some((each) => each.isIntersecting) && this.#open(),
-      {
-        rootMargin: NEAR,
-      },
-    );
+    #near = false;
+    #nearing = new IntersectionObserver((entries) => {
+      this.#near = entries[entries.length - 1].isIntersecting;
+      if (this.#near && !this.#widget) this.#open();
+      else this.#widget?.rest(!this.#near);
+    }, { rootMargin: NEAR });
+    #printing = (/** @type {Event} */ { type }) => this.#widget?.rest(type === "afterprint" && !this.#near);
 
     /** The values on screen, by the names of link parameters. */
     get state() {
@@ -58,10 +60,12 @@ export function start(scripts, opening, site) {
     connectedCallback() {
       this.#root.innerHTML = `<style>${HOST_STYLE}</style><p></p>`;
       this.#nearing.observe(this);
+      for (const type of PRINTING) addEventListener(type, this.#printing);
     }
 
     disconnectedCallback() {
       this.#nearing.disconnect();
+      for (const type of PRINTING) removeEventListener(type, this.#printing);
       if (!this.#widget) return;
       this.#wanted = new Map(Object.entries(this.#widget.store.values));
       this.#widget.remove();
@@ -106,8 +110,7 @@ export function start(scripts, opening, site) {
     }
 
     #open() {
-      this.#nearing.disconnect();
-      if (this.#widget || !this.isConnected) return;
+      if (!this.isConnected) return;
       const widget = this.#widget = mountWidget(this.#root, opening, {
         scripts,
         supplier,

@@ -150,6 +150,8 @@ export function openView(panel, layout, context) {
       }
       for (const plot of Object.values(plots)) plot.flush();
     },
+    /** @param {boolean} resting */
+    rest: (resting) => Object.values(plots).forEach((plot) => plot.rest(resting)),
     paint: () => Object.values(plots).forEach((plot) => plot.paint()),
   };
 }

@@ -244,6 +244,8 @@ export function mountWidget(container, opening, { supplier, scripts, place, link
       Object.assign(around, facts);
       redraw();
     },
+    /** @param {boolean} resting whether it is too far off screen to need its charts' pixels */
+    rest: (resting) => Object.values(views).forEach((view) => view.rest(resting)),
     remove() {
       lifetime.abort();
       pieces.withdraw();

@@ -34,6 +34,8 @@ def test_a_component_counts_its_pages():
     [
         "_invalidate_layout_if_needed",
         "_needs_layout",
+        "invalidate_painters",
+        "pixel_ratio",
         "computed_renderer_views",
         "needs_clip",
         "canvas_view",

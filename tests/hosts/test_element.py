@@ -1,7 +1,10 @@
+import io
 import re
 import shutil
 
+import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.widget import Widget, census
@@ -175,3 +178,20 @@ def test_a_script_kept_from_an_earlier_bundle_shows_no_wrong_piece(page, lesson,
     lesson('<noise-schedules schedule="cosine"></noise-schedules>', "widgets/noise-schedules.js")
     expect(page.locator(".waiting")).to_contain_text("Reload the page")
     expect(page.locator("[data-readout=snr]")).to_be_empty()
+
+
+def test_far_from_the_screen_its_charts_give_up_their_pixels_and_come_back_up_to_date(page, lesson, served):
+    element = lesson(f"<noise-schedules></noise-schedules>{GAP}", served)
+    widget = Widget(page)
+    chart = widget("[data-plot=snr]")
+    before = chart.screenshot()
+    element.evaluate("(it) => it.setAttribute('schedule', 'cosine')")
+    page.evaluate("scrollTo(0, 3000)")
+    expect(chart.locator("canvas").first).to_have_attribute("width", "0")
+    element.evaluate("(it) => it.removeAttribute('schedule')")
+    page.evaluate("scrollTo(0, 0)")
+    expect(chart.locator("canvas").first).not_to_have_attribute("width", "0")
+    widget.settle()
+    # Labels keep their last places, so a few pixels differ.
+    was, now = (np.asarray(Image.open(io.BytesIO(shot))) for shot in (before, chart.screenshot()))
+    assert (was != now).any(axis=2).mean() < 0.03
