@@ -9,6 +9,7 @@ run: .venv/requirements.installed
 	$(BIN)/noise-schedules serve $(ARGS)
 
 test: .venv/requirements-dev.installed
+	$(BIN)/python -m compileall -q schedules app # once, for the many processes that the tests start
 	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 test-versions: .venv/requirements-dev.installed

@@ -137,3 +137,9 @@ class State(param.Parameterized):
 
 
 FIELDS = tuple(name for name in State.param if not State.param[name].constant)
+
+
+@lru_cache(maxsize=256, typed=True)
+def checked(field: str, value: Any) -> Any:
+    """The value, if the field takes it. Raises ValueError if not."""
+    return getattr(State(**{field: value}), field)

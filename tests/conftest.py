@@ -69,10 +69,23 @@ def running(*command):
             process.kill()
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node):
+    """Parallel test processes share one server, so that it computes each piece once."""
+    if not hasattr(node.config, "server"):
+        stack = ExitStack()
+        node.config.add_cleanup(stack.close)
+        node.config.server = stack.enter_context(running())
+    node.workerinput["server"] = node.config.server.url
+
+
 @pytest.fixture(scope="session")
-def server():
-    with running() as process:
-        yield process.url
+def server(request):
+    if shared := getattr(request.config, "workerinput", {}).get("server"):
+        yield shared
+    else:
+        with running() as process:
+            yield process.url
 
 
 @pytest.fixture

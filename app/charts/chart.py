@@ -30,8 +30,8 @@ class Axis:
 class Layer:
     kind: Literal["lines", "areas", "marks"]
     name: str
-    moving: bool = False
-    """Whether a slider drives it. Such layers lie on top, and are repainted without the axes and the rest."""
+    still: bool = False
+    """Whether it lies with the axes, under the other layers, which are then repainted without it."""
 
 
 @dataclass(frozen=True)

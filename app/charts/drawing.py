@@ -62,7 +62,7 @@ def _bokeh_plot(chart: Chart) -> models.Plot:
     if chart.bands:
         _add_layer(plot, Layer("areas", "bands"), "image")
     for layer in chart.layers:
-        _add_layer(plot, layer, "overlay" if layer.moving else "glyph")
+        _add_layer(plot, layer, "glyph" if layer.still else "overlay")
     return plot
 
 

@@ -18,7 +18,7 @@ from ..protocol.fields import snapshot
 from ..protocol.keys import keys, own_id_in
 from ..protocol.messages import FromPanel, Question, ToPanel, Value, joined, problem
 from ..protocol.pieces import Own, source_of
-from ..state import FIELDS, State
+from ..state import FIELDS, State, checked
 from ..views import VIEWS
 from . import uploads
 from .documents import Edition, program
@@ -109,7 +109,7 @@ class NoiseWidget(MessagingComponent):
         for name, value in message["changes"].items():
             try:
                 accepted = self._accepted(name, value)
-            except (ValueError, LookupError):
+            except (ValueError, LookupError, TypeError):
                 if name in FIELDS and name != "schedule":  # the page learns of that one with its description
                     self.send(FromPanel(changes={name: getattr(self._state, name)}))
                 continue
@@ -120,11 +120,11 @@ class NoiseWidget(MessagingComponent):
                 self._heard = {}
 
     def _accepted(self, name: str, value: Value) -> Any:
-        """Checked on a spare state, so that an error in a user's watcher does not pass for a bad value."""
+        """Checked apart from the state, or an error in a user's watcher would pass for a bad value."""
         if name not in FIELDS:
             raise LookupError(name)
         if name != "schedule":
-            return getattr(State(**{name: value}), name)
+            return checked(name, value)
         id = str(value)
         source = source_of(id, self._own(id))
         return self._sources.setdefault(id, source) if id.startswith(OWN) else source.schedule.name

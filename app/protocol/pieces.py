@@ -14,7 +14,7 @@ from schedules.source import from_named
 
 from ..charts.chart import Drawing
 from ..page.assets import catalogue, worded
-from ..state import State
+from ..state import checked
 from ..views import VIEWS
 from .descriptions import OWN, describe_own, describe_text
 from .keys import DESCRIPTION, parts_of
@@ -88,7 +88,7 @@ def _argument(view: str, field: str, value: Any, own: Own | None) -> Any:
         return source_of(str(value), own)
     if field == "dataset":
         return DATASETS[value]()
-    return getattr(State(**{field: value}), field)
+    return checked(field, value)
 
 
 def _layout(name: str) -> Layout:

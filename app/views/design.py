@@ -174,9 +174,9 @@ DESIGN = View(
         )
     },
     charts={
-        "curve": snr_chart.snr_chart(Layer("lines", "own", moving=True)),
+        "curve": snr_chart.snr_chart(Layer("lines", "own")),
         "density": density_chart(
-            0.36, Layer("areas", "information"), Layer("lines", "best"), Layer("lines", "own", moving=True)
+            0.36, Layer("areas", "information"), Layer("lines", "best"), Layer("lines", "own")
         ),
     },
     tables=(

@@ -204,8 +204,8 @@ RESOLUTION = View(
             Axis(1e-5, 1e5, powers(-4, 4, every=2), log=True),
             (
                 Layer("areas", "drowned"),
-                Layer("lines", "curves", moving=True),
-                Layer("marks", "points", moving=True),
+                Layer("lines", "curves"),
+                Layer("marks", "points"),
             ),
         ),
         "survivors": Chart(

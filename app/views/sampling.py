@@ -1,7 +1,7 @@
 """How many steps sampling needs, where they go, what second order buys, and what a long step loses."""
 
 import math
-from typing import Literal, TypedDict
+from typing import TypedDict
 
 from schedules import Source
 from schedules.datasets import Mixture
@@ -96,10 +96,6 @@ def _comparison() -> str:
     return f'<table class="conclusion"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
 
 
-def _moving(kind: Literal["lines", "areas", "marks"], *names: str) -> list[Layer]:
-    return [Layer(kind, name, moving=True) for name in names]
-
-
 _SLIDER = html.slider("steps", typed=True)
 _PANEL_TICKS = {panel * _DECADES + power: power_of_ten(power) for panel in range(3) for power in (1, 2, 3)}
 
@@ -145,23 +141,25 @@ SAMPLING = View(
         ),
     },
     charts={
-        "samples": cloud_chart(REACH, *_moving("lines", "paths"), *_moving("marks", "strays", "starts")),
+        "samples": cloud_chart(
+            REACH, Layer("lines", "paths"), Layer("marks", "strays"), Layer("marks", "starts")
+        ),
         "strays": Chart(
             Axis(0.9, 1200, (1, 2, 5, 10, 20, 50, 100, 1000), "readout.calls", log=True),
             Axis(-3, 104, {each: f"{each:g}%" for each in (per_cent(FEW_STRAYS), 25, 50, 75, 100)}),
-            (Layer("lines", "curves"), *_moving("marks", "marker")),
+            (Layer("lines", "curves"), Layer("marks", "marker")),
         ),
-        "nodes": snr_chart.snr_chart(*_moving("marks", "nodes", "outside")),
+        "nodes": snr_chart.snr_chart(Layer("marks", "nodes"), Layer("marks", "outside")),
         "error": Chart(
             Axis(-0.1, 3 * _DECADES - 0.25, _PANEL_TICKS, "readout.calls"),
             Axis(1e-4, 10, powers(-7, 0), log=True),
-            (Layer("lines", "curves"), *_moving("marks", "marker")),
+            (Layer("lines", "curves"), Layer("marks", "marker")),
         ),
-        "step": snr_chart.snr_chart(*_moving("lines", "step"), *_moving("marks", "ends"), lowest=-3),
+        "step": snr_chart.snr_chart(Layer("lines", "step"), Layer("marks", "ends"), lowest=-3),
         "kernel": Chart(
             Axis(-4, 4, range(-4, 5, 2), "kernel.axis"),
             Axis(0, 1.15),
-            (*_moving("areas", "true"), *_moving("lines", "gaussian")),
+            (Layer("areas", "true"), Layer("lines", "gaussian")),
         ),
     },
     tables=(

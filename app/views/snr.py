@@ -136,7 +136,7 @@ def epsilon() -> Epsilon:
     return {"points": hundredths(np.random.default_rng(1).standard_normal((POINTS, 2)))}
 
 
-_AT_T = Layer("lines", "cursor", moving=True), Layer("marks", "marker", moving=True)
+_AT_T = Layer("lines", "cursor"), Layer("marks", "marker")
 _BETA_TICKS = {float(power): power_of_ten(power) for power in range(_LEAST_BETA, 1)}
 
 SNR = View(
@@ -159,7 +159,7 @@ SNR = View(
     },
     charts={
         "data": cloud_chart(3.5),
-        "snr": snr_chart.snr_chart(*_AT_T),
+        "snr": snr_chart.snr_chart(*_AT_T, still=True),
         "alpha_bar": Chart(TIME_AXIS, Axis(0, 1.02, TIME_AXIS.ticks), (Layer("lines", "curves"), *_AT_T)),
         "beta": Chart(TIME_AXIS, Axis(_LEAST_BETA, 0.1, _BETA_TICKS), (Layer("lines", "curves"), *_AT_T)),
     },

@@ -144,7 +144,7 @@ TRAINING = View(
         "error": Chart(
             Axis(*_ENDS),
             Axis(2e-6, 3, powers(-5, 0), log=True),
-            (Layer("areas", "leads", moving=True), Layer("lines", "curves", moving=True)),
+            (Layer("areas", "leads"), Layer("lines", "curves")),
             bands="x",
         ),
         "draws": Chart(

@@ -46,7 +46,7 @@ export async function mountFigure(Bokeh, element, json, signal, prepare) {
   const bokehDocument = Bokeh.require("document").Document.from_json(JSON.parse(json));
   const controls = controlsOf(bokehDocument);
   prepare(controls);
-  // Bokeh does not cut an overlay at the frame, so moving lines and areas stay hidden until it is told to.
+  // Bokeh does not cut an overlay at the frame, so its lines and areas stay hidden until it is told to.
   const uncut = [...bokehDocument.all_models].filter((model) => model.level === "overlay" && model.glyph?.xs);
   for (const layer of uncut) layer.visible = false;
   const views = await withRemovableListeners(

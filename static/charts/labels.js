@@ -3,11 +3,15 @@
 import { makeSvg } from "../runtime/dom.js";
 import { createPlacer } from "./placing.js";
 
+const MOTION_MS = 150;
 const BOLD_FROM = 2.5;
 /** In ems of the labels. */
 const MARKER_RADIUS = 0.7;
 /** @type {CanvasRenderingContext2D | null} */
 let ruler = null;
+
+/** @type {(spot: Spot, size: { width: number }) => boolean} A name changes its width when it turns bold. */
+const fits = ({ box }, { width }) => Math.abs(box.right - box.left - width) < 0.5;
 
 /**
  * The names of a chart's curves, and its other labels, as text over it.
@@ -16,11 +20,12 @@ let ruler = null;
  */
 export function createLabels(element, colour) {
   const sheet = element.appendChild(makeSvg("svg", { "aria-hidden": "true" }));
-  /** @type {Map<string, Point>} Where each name was, so that it stays there while its curve moves. */
-  let anchors = new Map();
+  /** @type {Map<string, Spot>} Where each name was, so that it stays there while its curve moves. */
+  let spots = new Map();
+  let placedAt = -Infinity;
   return {
     sheet,
-    forgetPlaces: () => anchors.clear(),
+    forgetPlaces: () => spots.clear(),
     /**
      * @param {(Line & { labelColour?: string })[]} lines
      * @param {Label[]} labels
@@ -37,8 +42,11 @@ export function createLabels(element, colour) {
         named: false,
       }));
       const placer = createPlacer(frame, [...strokes, ...rings]);
-      const before = anchors;
-      anchors = new Map();
+      const before = spots;
+      spots = new Map();
+      // In a drag there is no time to search anew for names that can stay.
+      const inMotion = performance.now() - placedAt < MOTION_MS;
+      placedAt = performance.now();
       /** @type {SVGElement[]} */
       const drawn = [];
 
@@ -54,7 +62,7 @@ export function createLabels(element, colour) {
         pen.font = `${weight} ${size}px ${family}`;
         const spot = find({ width: pen.measureText(text).width, height: 1.15 * size });
         if (!spot) return false;
-        if (spot.anchor) anchors.set(text, spot.anchor);
+        spots.set(text, spot);
         if (spot.leader) {
           drawn.push(
             makeSvg("polyline", { points: spot.leader.join(" "), stroke: colour(ink), "stroke-width": 0.8 }),
@@ -69,12 +77,14 @@ export function createLabels(element, colour) {
       const boldFirst = [...lines.entries()].toSorted(([, a], [, b]) => (b.width ?? 2) - (a.width ?? 2));
       for (const [index, { label, labelAt = 0.6, labelColour, colour: ink, width = 2 }] of boldFirst) {
         if (!label) continue;
-        const best = before.get(label) ?? labelAt;
+        const last = before.get(label);
         const placed = add(
           label,
           labelColour ?? ink,
           width >= BOLD_FROM ? 600 : 400,
-          (room) => placer.alongStroke(room, index, best),
+          (room) =>
+            (inMotion && last && fits(last, room) && placer.again(last, index)) ||
+            placer.alongStroke(room, index, last?.anchor ?? labelAt),
         );
         if (!placed && placer.isVisible(index)) unplaced.push(label);
       }

@@ -17,6 +17,8 @@ const NAMED_BITS = 29;
 const [GAP, ...LEADERS] = [0.4, 1.1, 2, 3.2, 5, 8];
 /** In the same heights, the strip along the frame's foot where a curve is named last. */
 const FOOT = 2;
+/** From a name to any other named curve. */
+const APART = 0.75;
 const DIRECTIONS = [[1, -1], [-1, 1], [0, -1], [0, 1], [1, 0], [-1, 0], [-1, -1], [1, 1]];
 const SHARES = Array.from({ length: 13 }, (_, i) => i / 12);
 
@@ -91,6 +93,9 @@ export function createPlacer(frame, strokes) {
     box.left >= frame.left + 2 && box.right <= frame.right - 2 && box.top >= frame.top &&
     box.bottom <= frame.bottom && !touches(box, CLEARANCE, ANYTHING);
 
+  /** @type {(leader: Point[], bits: number) => boolean} */
+  const crosses = (leader, bits) => trace(leader, frame).some((point) => touches(boxAt(point), 1, bits));
+
   /** @param {Spot} spot */
   function take(spot) {
     const { left, top, right, bottom } = spot.box;
@@ -128,12 +133,11 @@ export function createPlacer(frame, strokes) {
           const left = x + ((dx - 1) * width) / 2;
           const top = y + ((dy - 1) * height) / 2;
           const box = { left, top, right: left + width, bottom: top + height };
-          if (!isFree(box) || (avoided && touches(box, 0.75 * height, avoided))) continue;
+          if (!isFree(box) || (avoided && touches(box, APART * height, avoided))) continue;
           if (gap === GAP) return take({ box, anchor });
           /** @type {[Point, Point]} */
           const leader = [anchor, [x, y]];
-          const crosses = trace(leader, frame).some((point) => touches(boxAt(point), 1, avoided | LABEL));
-          if (!crosses) return take({ box, anchor, leader });
+          if (!crosses(leader, avoided | LABEL)) return take({ box, anchor, leader });
         }
       }
     }
@@ -157,6 +161,20 @@ export function createPlacer(frame, strokes) {
       // Densities all trail off along the foot, where the eye cannot follow one of them.
       const isLow = (/** @type {Point} */ anchor) => Number(anchor[1] > frame.bottom - FOOT * size.height);
       return beside(size, nearestFirst(anchors, x, y).toSorted((a, b) => isLow(a) - isLow(b)), bitOf(index));
+    },
+    /**
+     * The same spot again, if it is still free and its stroke still passes through its anchor.
+     * @param {Spot} spot
+     * @param {number} index of the stroke
+     */
+    again(spot, index) {
+      const { box, anchor, leader } = spot;
+      if (!anchor || !isFree(box) || !touches(boxAt(anchor), 1, bitOf(index))) return null;
+      const rivals = ~(bitOf(index) | PLAIN | LABEL);
+      const isClear = leader
+        ? !crosses(leader, LABEL)
+        : !touches(box, APART * (box.bottom - box.top), rivals);
+      return isClear ? take(spot) : null;
     },
     /**
      * @param {Size} size

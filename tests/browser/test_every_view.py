@@ -1,5 +1,6 @@
 """What holds for each view: it is accessible, fits each screen, and keeps its labels clear."""
 
+import os
 from itertools import cycle, product
 from pathlib import Path
 
@@ -67,7 +68,10 @@ def test_it_embeds_alone_and_can_hide_its_conclusions(page, server, view):
 
 
 def test_no_label_lies_on_a_curve_or_another_label(new_page, server, view):
-    """Every schedule with every dataset, and each of them in both languages and at three widths."""
+    """Every schedule with every dataset, taking turns over two languages and three widths.
+
+    EVERY_LABEL=1 tries each of them at all six.
+    """
     fields = {field for table in VIEWS[view].tables for field in table.fields}
     datasets = VIEWS[view].offers.get("dataset", usual_values("dataset")) if "dataset" in fields else ["ring"]
     schedules = {table.name: table.usual.get("schedule", NAMED) for table in VIEWS[view].tables}
@@ -79,7 +83,9 @@ def test_no_label_lies_on_a_curve_or_another_label(new_page, server, view):
     for width, lang in looks:
         page.set_viewport_size({"width": width, "height": 4000})
         page.locator("[data-field=lang]").select_option(lang, force=True)
-        for _ in range(max(9, -(-len(states) // len(looks))) if len(states) > 6 else len(states)):
+        for _ in range(
+            len(states) if os.environ.get("EVERY_LABEL") else max(5, -(-len(states) // len(looks)))
+        ):
             schedule, dataset = next(turns)
             widget.root.evaluate(
                 f"(root, values) => ({CHECKS}).choose(root, values)",

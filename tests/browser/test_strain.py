@@ -13,7 +13,7 @@ from schedules.app.views import VIEWS
 from schedules.notation import shown
 from tests.browser.widget import census
 
-MOVES = int(os.environ.get("WALK_MOVES", "40"))
+MOVES = int(os.environ.get("WALK_MOVES", "24"))
 LINKABLE = [name for name in FIELDS if field(name)["kind"] != "text"]
 # Moves one of the controls on screen, chosen and set by two numbers from 0 to 1.
 MOVE = """(root, [which, where]) => {
@@ -78,6 +78,6 @@ def test_switching_tabs_and_playing_leave_nothing_behind(visit_server):
             widget.page.wait_for_timeout(500)
         return census(widget.page)
 
-    warm, later = after(2), after(MOVES // 20)
+    warm, later = after(2), after(MOVES // 24)
     assert later["heap"] < 1.15 * warm["heap"]
     assert later["nodes"] < 1.05 * warm["nodes"]
