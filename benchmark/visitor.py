@@ -14,6 +14,7 @@ from app.protocol.keys import DESCRIPTION, key_of, keys
 from app.protocol.opening import build_id
 from app.state import State
 from app.views import VIEWS
+from schedules import NAMED
 
 PATIENCE = 120
 
@@ -26,7 +27,7 @@ async def fetch(url: str, *, unpack: bool = False) -> bytes:
 
 def opening_keys(view: str, schedule: str = "linear", **choices: Any) -> list[str]:
     values = snapshot(State(**choices)) | {"schedule": schedule}
-    return keys(VIEWS[view], values, moves=0) + [key_of(DESCRIPTION, schedule)] * (":" in schedule)
+    return keys(VIEWS[view], values, moves=0) + [key_of(DESCRIPTION, schedule)] * (schedule not in NAMED)
 
 
 class Visitor:
