@@ -76,10 +76,12 @@ class Workers:
     ) -> Future[str]:
         """Promises an `Answer` as JSON. Cancel the future to withdraw the question."""
         parts = parts_of(key)
+        if len(parts) == 1 and key not in self._done:  # a layout needs Bokeh, which workers do without
+            text = answer(key)
+            with self._changed:
+                self._keep(key, text)
+            return answered(text)
         with self._changed:
-            if len(parts) == 1 and key not in self._done:  # a layout needs Bokeh, which workers do without
-                self._keep(key, text := answer(key))
-                return answered(text)
             if key in self._done:
                 return answered(self._done[key])
             if len(self._jobs) >= MAX_WAITING or self._queued.get(visitor, 0) >= MAX_WAITING_EACH:

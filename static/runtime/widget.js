@@ -159,7 +159,7 @@ export function mountWidget(container, opening, { supplier, scripts, place, link
     const view = layout && (views[values.view] ??= openView(panel, layout, context));
     const ready = materials.complete(values);
     // The next question leaves before the last answer is drawn, so that the two overlap.
-    if (!ready) materials.fetch(values, []);
+    if (!ready) materials.fetch(values, view?.lacking ?? []);
     const drawable = ready ?? materials.standIn(values);
     if (drawable && !schedules.describe(values.schedule)) schedules.keep(described = drawable.description);
     view?.showChoices(values, described);
@@ -234,9 +234,9 @@ export function mountWidget(container, opening, { supplier, scripts, place, link
         if (!Object.hasOwn(fields, name)) continue;
         const value = given === null ? valueOf(defaults, name) : parseValue(given, fields[name]);
         status.resolve(name);
-        if (value !== undefined) store.set({ [name]: value }, false);
-        else {status.complain(name, () =>
-            text("bad_link", { name, given, reason: expectation(fields[name], text) }));}
+        const complaint = () => text("bad_link", { name, given, reason: expectation(fields[name], text) });
+        if (value === undefined) status.complain(name, complaint);
+        else store.set({ [name]: value }, false);
       }
     },
     /** @param {Partial<typeof around>} facts */
