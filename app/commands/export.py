@@ -96,7 +96,8 @@ def _computed(edition: Edition) -> dict[str, str]:
     # The layouts are last, so that the workers are busy while this process makes them.
     keys = sorted(edition.keys(), key=lambda key: "," not in key)
     futures = {
-        key: thread.submit(key, edition.source) if own_id_in(key) else processes.submit(key) for key in keys
+        key: thread.submit(key, edition.source) if own_id_in(key) else processes.submit(key, ahead=True)
+        for key in keys
     }
     for count, _ in enumerate(as_completed(futures.values()), 1):
         if sys.stderr.isatty():

@@ -39,7 +39,7 @@ class _Job:
     table: str
     since: float = field(default_factory=time.monotonic)
     waiters: dict[Future[str], bool] = field(default_factory=dict)
-    """For each, whether it only fetches ahead."""
+    """For each, whether it is of a batch that can wait."""
     running: bool = False
 
 
@@ -62,7 +62,7 @@ class Workers:
         self._processes = [_Process() for _ in range(count + kept_for_quick) if processes]
         for index in range(count + kept_for_quick):
             compute = self._processes[index].compute if processes else answer
-            Thread(target=self._work, args=(compute, index >= count), daemon=True).start()
+            Thread(target=self._work, args=(compute, index >= count, index % 2 == 1), daemon=True).start()
 
     def close(self) -> None:
         with self._changed:
@@ -110,23 +110,25 @@ class Workers:
             if not job.waiters and not job.running:
                 del self._jobs[job.key]
 
-    def _next(self, quick_only: bool) -> _Job | None:
+    def _next(self, quick_only: bool, from_last: bool) -> _Job | None:
         def seconds(job: _Job) -> float:
             return self._seconds.get(job.table, 0)
 
+        def turn(job: _Job) -> tuple[bool, float]:
+            if not all(job.waiters.values()):
+                return False, job.since + _DEFERENCE * seconds(job)
+            # Neighbours in a batch share what a process caches, so workers start from opposite ends.
+            return True, -job.since if from_last else job.since
+
         waiting = (job for job in self._jobs.values() if not job.running)
         fitting = (job for job in waiting if not quick_only or seconds(job) < _QUICK_SECONDS)
-        return min(
-            fitting,
-            key=lambda job: (all(job.waiters.values()), job.since + _DEFERENCE * seconds(job)),
-            default=None,
-        )
+        return min(fitting, key=turn, default=None)
 
-    def _work(self, compute: Callable[[str, Own | None], str], quick_only: bool) -> None:
+    def _work(self, compute: Callable[[str, Own | None], str], quick_only: bool, from_last: bool) -> None:
         compute("", None)  # returns once a process has started, so that no job waits or is timed for that
         while True:
             with self._changed:
-                while not (job := self._next(quick_only)):
+                while not (job := self._next(quick_only, from_last)):
                     if self._closed:
                         return
                     self._changed.wait()
