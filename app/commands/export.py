@@ -18,7 +18,7 @@ from ..hosts.workers import CORES, Workers
 from ..page.assets import catalogue, static_text
 from ..page.linker import without_comments
 from ..protocol.fields import field, snapshot
-from ..protocol.keys import own_id_in
+from ..protocol.keys import own_id_in, parts_of
 from ..protocol.messages import is_problem
 from ..state import FIELDS, State
 from ..views import VIEWS
@@ -94,7 +94,7 @@ def _state(parser: argparse.ArgumentParser, arguments: argparse.Namespace, views
 def _computed(edition: Edition) -> dict[str, str]:
     processes, thread = Workers(CORES, processes=True), Workers(1, processes=False)
     # The layouts are last, so that the workers are busy while this process makes them.
-    keys = sorted(edition.keys(), key=lambda key: "," not in key)
+    keys = sorted(edition.keys(), key=lambda key: len(parts_of(key)) == 1)
     futures = {
         key: thread.submit(key, edition.source) if own_id_in(key) else processes.submit(key, ahead=True)
         for key in keys

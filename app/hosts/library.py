@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..protocol.fields import snapshot
+from ..protocol.keys import key_of
 from ..protocol.messages import is_problem, joined
 from ..state import State
 from ..views import VIEWS
@@ -46,7 +47,7 @@ class Library:
     async def warm_up(self) -> None:
         """Builds what the first visitor needs, and every layout, which no worker does."""
         await asyncio.gather(self.home("embed/"), self.bokeh())
-        await self._answers(key for view in VIEWS for key in _edition(view).keys(0)[-1:])
+        await self._answers(map(key_of, VIEWS))
 
     def home(self, base: str) -> Awaitable[Packed]:
         return self._document(f"home {base}", documents.light_page, ALL, base, moves=0)

@@ -1,6 +1,6 @@
 """The keys of pieces: JSON lists, which `static/runtime/keys.js` spells alike.
 
-["sampling"] is a view's layout, ["sampling","strided","cosine","ring"] a result of one of its tables, and
+["snr"] is a view's layout, ["snr","moments","cosine"] a result of one of its tables, and
 ["schedule","flow:shift=5"] a description.
 """
 
