@@ -1,4 +1,4 @@
-// Runs before any page's own scripts, and logs each frame that changes a plot on screen, the numbers or the tab.
+// Runs before any page's own scripts, and logs each frame that changes or shows a plot, the numbers or the tab.
 // It sees canvas calls and DOM mutations only, so no contestant can report its own time.
 (() => {
   /** @type {(Document | ShadowRoot)[]} */
@@ -49,6 +49,8 @@
     if (!plotNumbers.has(plot)) plotNumbers.set(plot, plotNumbers.size);
     return plotNumbers.get(plot);
   }
+
+  const isPlot = (/** @type {Node} */ node) => node instanceof HTMLElement && "plot" in node.dataset;
 
   function numbersOnPage() {
     const outputs = roots.flatMap((root) => [...root.querySelectorAll("[data-readout], .note")]);
@@ -113,7 +115,7 @@
 
   const observer = new MutationObserver((records) => {
     for (const { target, attributeName } of records) {
-      switched ||= attributeName === "aria-selected";
+      switched ||= attributeName === "aria-selected" || (attributeName === "hidden" && isPlot(target));
       const traces = target instanceof SVGElement && target.closest(".scatterlayer");
       if (traces) touched.add(traces);
     }
@@ -126,7 +128,7 @@
       subtree: true,
       childList: true,
       characterData: true,
-      attributeFilter: ["d", "transform", "aria-selected"],
+      attributeFilter: ["d", "transform", "aria-selected", "hidden"],
     });
   watch(document);
   after(Element.prototype, "attachShadow", (_, root) => {

@@ -49,6 +49,7 @@ def _bokeh_plot(chart: Chart) -> models.Plot:
         sizing_mode="stretch_both",
         toolbar_location=None,
         title=None,
+        lod_threshold=None,
         background_fill_color=None,
         border_fill_color=None,
         outline_line_color=_GREY,

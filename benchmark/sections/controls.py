@@ -1,11 +1,12 @@
 """Key to paint for every control of every view, in both hosts, and the time taken over a file."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from playwright.sync_api import Browser, Locator, Page
+from playwright.sync_api import Browser, Page
 
 from app.views import VIEWS
 
@@ -14,7 +15,7 @@ from ..probe import chromium, input_to_paint, opened, settled, time_slider_to_pa
 from ..servers import BASELINE, PRODUCT, export, serving
 from ..table import Row, lower
 
-PRESSES = 8
+PRESSES = 10
 _CONTROLS = (
     "section:not([hidden]) form:not([hidden]) :is([data-field]:not([type=radio], [type=text]), [data-handle],"
     " [data-knob], [type=radio]:checked):visible"
@@ -26,21 +27,22 @@ _KEYS = {
     "select": ["ArrowDown", "ArrowUp"],
     "handle": ["ArrowUp", "ArrowDown"],
     "checkbox": ["Space"],
-    "submit": ["Space"],
+    "submit": ["Enter"],  # Space acts on its release
     "number": ["ArrowUp"],
     "knob": ["ArrowRight"],
 }
 """Choices go there and back; a number that Python computes goes on, so that each value is new."""
 _NEEDS_PYTHON = ("number", "knob")
+_FRAME = {"language": "[data-field=lang]", "theme": ".theme", "tabs": "[role=tab][aria-selected=true]"}
 _NAME_AND_KIND = """({ dataset, type, role }) => dataset.knob ? [dataset.knob, "knob"]
   : "handle" in dataset ? ["point", "handle"]
-  : [dataset.field, role === "tab" ? role : type]"""
+  : [dataset.field, role === "tab" ? role : type.replace("-one", "")]"""
 
 
 def measure() -> Iterator[Row]:
-    with chromium() as browser, TemporaryDirectory() as folder:
-        with serving(BASELINE) as server:
-            baseline = time_slider_to_paint(browser, server.url, 31)
+    with chromium() as browser, TemporaryDirectory() as folder, serving(BASELINE) as peer:
+        # Anew for each row, as a machine's speed drifts over the minutes that all this takes.
+        baseline = partial(time_slider_to_paint, browser, peer.url, 2 * PRESSES)
         file = export(Path(folder, "all.html"), "--view", "all")
         yield from _each_control(browser, "exported", file.as_uri(), baseline)
         with serving(PRODUCT) as server:
@@ -48,50 +50,50 @@ def measure() -> Iterator[Row]:
                 # Has every piece computed; how long that takes is the `computing` section's matter.
                 context.request.head(f"{server.url}embed/all", timeout=120_000)
             yield from _each_control(browser, PRODUCT, server.url, baseline)
+            theirs = baseline()
             with opened(browser, f"{server.url}?view=inspect&part=model") as (page, _):
                 for count in (1000, 10_000, 100_000):
                     title = f"input to paint, inspect: a file of {count:,} values"
-                    yield lower(title, _chosen(page, Path(folder), count), "ms", BASELINE, baseline, None)
+                    yield lower(title, _chosen(page, Path(folder), count), "ms", BASELINE, theirs, None)
 
 
-def _each_control(browser: Browser, host: str, url: str, baseline: float) -> Iterator[Row]:
-    """For each view with all its parts, the quickest and the slowest control; the others are listed."""
-
-    def row(title: str, times: dict[str, float], target: float | None) -> Row:
-        listed = ", ".join(f"{name} {time:.0f}" for name, time in times.items())
-        return lower(f"{title} ({listed})", max(times.values()), "ms", BASELINE, baseline, target)
-
+def _each_control(browser: Browser, host: str, url: str, baseline: Callable[[], float]) -> Iterator[Row]:
+    """For each view with all its parts, the slowest control; the others are listed."""
     for view in VIEWS:
-        local: dict[str, float] = {}
-        remote: dict[str, float] = {}
         with opened(browser, f"{url}?view={view}") as (page, _):
-            for control in page.locator(_CONTROLS).element_handles():
-                name, kind = control.evaluate(_NAME_AND_KIND)
-                kind = kind.removesuffix("-one")
-                times = remote if kind in _NEEDS_PYTHON else local
-                name += " menu" * (name == "schedule" and kind == "select")
-                if (view, name) == ("training", "schedule menu"):
-                    continue  # it trains a network, or in a file says that it cannot: see `computing`
-                if name in times or not control.is_visible() or (times is remote and host != PRODUCT):
-                    continue
-                control.focus()
-                times[name] = _pressed(page, page.locator(":focus"), kind)
-        yield row(f"slowest control, {host}, {view}", local, 5)
-        if remote:
-            yield row(f"slowest that waits for Python, {view}", remote, None)
-    with opened(browser, url) as (page, _):
-        frame = {"language": "[data-field=lang]", "theme": ".theme", "tabs": "[role=tab][value=snr]"}
-        times = {}
-        for name, selector in frame.items():
-            page.locator(selector).focus()
-            kind = page.locator(selector).evaluate(_NAME_AND_KIND)[1].removesuffix("-one")
-            times[name] = _pressed(page, page.locator(selector), kind)
-        yield row(f"slowest control, {host}, the frame", times, 5)
+            local, remote = _own_controls(page, view, computes=host == PRODUCT)
+            for name, selector in _FRAME.items():
+                page.locator(selector).focus()
+                local[name] = _pressed(page, page.locator(selector).evaluate(_NAME_AND_KIND)[1])
+        theirs = baseline()
+        for title, times, target in (
+            (f"slowest control, {host}, {view}", local, 5),
+            (f"slowest that waits for Python, {view}", remote, None),
+        ):
+            if times:
+                listed = ", ".join(f"{name} {time:.1f}" for name, time in times.items())
+                yield lower(f"{title} ({listed})", max(times.values()), "ms", BASELINE, theirs, target)
 
 
-def _pressed(page: Page, control: Locator, kind: str) -> float:
-    """The median, after a first round that brings what the control leads to."""
-    keys = _KEYS[kind]
+def _own_controls(page: Page, view: str, *, computes: bool) -> tuple[dict[str, float], dict[str, float]]:
+    """The times of those that need no Python, and of those that do."""
+    local: dict[str, float] = {}
+    remote: dict[str, float] = {}
+    for control in page.locator(_CONTROLS).element_handles():
+        name, kind = control.evaluate(_NAME_AND_KIND)
+        times = remote if kind in _NEEDS_PYTHON else local
+        name += " menu" * (name == "schedule" and kind == "select")
+        if (view, name) == ("training", "schedule menu"):
+            continue  # it trains a network, or in a file says that it cannot: see `computing`
+        if name not in times and control.is_visible() and (computes or times is local):
+            control.focus()
+            times[name] = _pressed(page, kind)
+    return local, remote
+
+
+def _pressed(page: Page, kind: str) -> float:
+    """The median for the control in focus, after a first round that brings what it leads to."""
+    keys, control = _KEYS[kind], page.locator(":focus")
     if control.evaluate(
         "(it) => it.options ? it.selectedIndex === it.length - 1 : it.max && it.value === it.max"
     ):

@@ -54,14 +54,14 @@ export async function mountFigure(Bokeh, element, json, signal, prepare) {
     () => Bokeh.embed.add_document_standalone(bokehDocument, element),
   );
   const [view] = views;
-  view.el.inert = true; // or its event layer would be a tab stop, and would ignore touch-action
-  // The borders are fixed, so Bokeh need not measure every tick label again before each paint.
-  const checkLayout = view["_invalidate_layout_if_needed"].bind(view);
-  view["_invalidate_layout_if_needed"] = () => view["_needs_layout"] && checkLayout();
-  // Bokeh clears from half a pixel in, so what once crossed the left or top edge, as in a resize, would stay.
+  spareWork(view);
   const sheets = [view.canvas_view.primary, view.canvas_view.overlays];
   for (const sheet of sheets) {
-    sheet.clear = () => sheet.ctx.clearRect(-1, -1, sheet.bbox.width + 2, sheet.bbox.height + 2);
+    sheet.clear = () => {
+      // Bokeh clears from half a pixel in, so what once crossed the left or top edge would stay.
+      sheet.ctx.clearRect(-1, -1, sheet.bbox.width + 2, sheet.bbox.height + 2);
+      sheet.ctx.beginPath(); // or it strokes the last paint's last path with the outline
+    };
   }
   for (const layer of view.computed_renderer_views) {
     if (!uncut.includes(layer.model)) continue;
@@ -93,10 +93,44 @@ export async function mountFigure(Bokeh, element, json, signal, prepare) {
   };
 }
 
+/**
+ * Switches off what Bokeh does at each paint for features that no chart has, which is most of a paint. Only this
+ * figure is changed, as a Panel app's own share the library.
+ * @param {any} view
+ */
+function spareWork(view) {
+  const skip = () => {};
+  // The borders are fixed, so tick labels need not be measured again.
+  const checkLayout = view["_invalidate_layout_if_needed"].bind(view);
+  view["_invalidate_layout_if_needed"] = () => view["_needs_layout"] && checkLayout();
+  // No range follows the data.
+  Object.defineProperty(view, "invalidate_dataranges", { set: skip });
+  // There are no tools. Their layer would be a tab stop and take touches, and their icons are 90 kB of style.
+  view.canvas_view.events_el.remove();
+  for (const sheet of view.canvas_view.shadow_el.querySelectorAll("style")) {
+    if (sheet.textContent.includes("--bokeh-icon")) sheet.remove();
+  }
+  // No element is pinned to the canvas, and moving one rewrites a style sheet.
+  for (const pinned of view.element_views) pinned.reposition = skip;
+  // Nothing is styled by CSS, and reading it lays the page out.
+  Object.defineProperty(view, "base_font_size", { value: null });
+  for (const part of [view, ...view.computed_renderer_views]) {
+    part.update_position = skip;
+    for (const visual of [...part.visuals, ...part.glyph?.visuals ?? []]) visual["_get_css_value"] = () => "";
+    if (!part.glyph) continue;
+    // Lines are cut at the frame, and `markColumns` leaves out the marks beyond it.
+    part.glyph["_mask_data"] = null;
+    // Nothing is selected, muted or thinned out.
+    const unused = [part.selection_glyph, part.nonselection_glyph, part.muted_glyph, part.decimated_glyph];
+    for (const glyph of unused) Object.assign(glyph, { set_data: skip, set_visuals: skip, map_data: skip });
+  }
+}
+
 /** @param {any} bokehDocument */
 function controlsOf(bokehDocument) {
   const [plot] = bokehDocument.roots();
   const named = new Map([...bokehDocument.all_models].map((model) => [model.name, model]));
+  let lettered = "";
   return {
     /**
      * @param {string} layer
@@ -104,7 +138,7 @@ function controlsOf(bokehDocument) {
      */
     fill(layer, data) {
       if (!named.has(layer)) throw new Error(`The chart has no layer ${layer}`);
-      named.get(layer).setv({ data }, { check_eq: false });
+      named.get(layer).data = data;
     },
     /** @param {Style} style */
     style({ borders, ranges: { x, y }, titles, font }) {
@@ -113,14 +147,19 @@ function controlsOf(bokehDocument) {
       );
       plot.x_range.setv({ start: x.start, end: x.end });
       plot.y_range.setv({ start: y.start, end: y.end });
+      if (lettered === (lettered = JSON.stringify([titles, font]))) return;
       const lettering = ["major_label", "axis_label"].flatMap((part) => [
         [`${part}_text_font`, font.family],
         [`${part}_text_font_size`, `${font.size}px`],
         [`${part}_text_color`, font.colour],
       ]);
       for (const [side, title] of Object.entries({ ...titles, right: "" })) {
-        named.get(side)?.setv({ ...Object.fromEntries(lettering), axis_label: title || null });
+        // Told of the change, an axis would have the whole figure laid out again.
+        named.get(side)?.setv({ ...Object.fromEntries(lettering), axis_label: title || null }, {
+          no_change: true,
+        });
       }
+      plot.change.emit();
     },
   };
 }

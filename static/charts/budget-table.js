@@ -1,6 +1,6 @@
 // The script's half of app/charts/budget_table.py.
 /** @import { BudgetRow, LessonBudgets, Shown, Ui } from "../types.d.ts" */
-import { make, one } from "../runtime/dom.js";
+import { make, one, renew } from "../runtime/dom.js";
 
 /**
  * The lesson's rows, and the chosen schedule's where it is another.
@@ -26,7 +26,7 @@ export function drawBudget(figure, { text }, { described, name, tint }, chosenRo
       return make("tr", { className: chosen ? "chosen" : "" }, head, ...cells);
     },
   );
-  one(figure, ".budget tbody").replaceChildren(...rows);
+  renew(one(figure, ".budget tbody"), rows);
 }
 
 /** @param {Record<string, number>} counts of steps, by regime */

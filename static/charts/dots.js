@@ -1,5 +1,5 @@
 // Thousands of points, stamped into one canvas: far sooner than markers, and before BokehJS has come.
-/** @import { Box, Dots, Point } from "../types.d.ts" */
+/** @import { Box, Column, Dots, Point } from "../types.d.ts" */
 import { makeSvg } from "../runtime/dom.js";
 
 const PHASES = 4; // positions of a dot within a pixel, each way, so that slow motion does not jitter
@@ -63,6 +63,15 @@ const colourOfDot = (
  * @param {number} frameWidth
  */
 const radiusOfDots = ({ radius }, frameWidth) => radius * Math.sqrt(frameWidth / 320);
+
+/** @type {(a?: Column, b?: Column) => boolean} */
+const areEqual = (a = [], b = []) =>
+  a.length === b.length && Array.prototype.every.call(a, (value, i) => value === b[i]);
+
+/** @type {(a: Dots, b: Dots) => boolean} */
+export const areAlike = (a, b) =>
+  a.colour === b.colour && a.radius === b.radius && a.opacity === b.opacity &&
+  areEqual(a.x, b.x) && areEqual(a.y, b.y) && areEqual(a.groups, b.groups);
 
 /**
  * Returns a painter, which gives the canvas one pixel to a pixel of the screen.

@@ -1,6 +1,6 @@
 /** @import { Box, Label, Line, Point } from "../types.d.ts" */
 /** @import { Spot } from "./placing.js" */
-import { makeSvg } from "../runtime/dom.js";
+import { makeSvg, renew } from "../runtime/dom.js";
 import { createPlacer } from "./placing.js";
 
 const MOTION_MS = 150;
@@ -102,7 +102,7 @@ export function createLabels(element, colour) {
       sheet.setAttribute("font-family", family);
       sheet.setAttribute("font-size", String(size));
       sheet.dataset.unplaced = unplaced.join("\n");
-      sheet.replaceChildren(...drawn);
+      renew(sheet, drawn);
     },
   };
 }

@@ -1,7 +1,11 @@
 // From what a view draws to the columns that app/charts/drawing.py gives each kind of layer.
-/** @import { Area, Line, Marks } from "../types.d.ts" */
+/** @import { Area, Line, Marks, Scale } from "../types.d.ts" */
+import { shareOn } from "./geometry.js";
 
-/** @typedef {{ colour: (name: string) => string, zoom: number, foot: number }} Pen */
+/** @typedef {{ colour: (name: string) => string, zoom: number, scales: { x: Scale, y: Scale } }} Pen */
+
+/** How far beyond the frame, as a share of it, a mark is still drawn. */
+const OVERHANG = 0.02;
 
 /**
  * @param {Line[]} lines
@@ -20,11 +24,11 @@ export const lineColumns = (lines, { colour, zoom }) => ({
  * @param {Area[]} areas
  * @param {Pen} pen
  */
-export const areaColumns = (areas, { colour, foot }) => ({
+export const areaColumns = (areas, { colour, scales }) => ({
   x: areas.map(({ x }) => [...Array.from(x), ...Array.from(x).toReversed()]),
   y: areas.map((
     { y, base },
-  ) => [...Array.from(y), ...Array.from(y, (_, i) => base?.[i] ?? foot).toReversed()]),
+  ) => [...Array.from(y), ...Array.from(y, (_, i) => base?.[i] ?? scales.y.start).toReversed()]),
   colour: areas.map((area) => colour(area.colour)),
   alpha: areas.map((area) => area.alpha ?? 0.3),
 });
@@ -33,7 +37,7 @@ export const areaColumns = (areas, { colour, foot }) => ({
  * @param {Marks | null} marks
  * @param {Pen} pen
  */
-export function markColumns(marks, { colour, zoom }) {
+export function markColumns(marks, { colour, zoom, scales }) {
   const length = marks ? ([marks.x, marks.y].find(Array.isArray)?.length ?? 1) : 0;
   /**
    * @template T
@@ -41,9 +45,14 @@ export function markColumns(marks, { colour, zoom }) {
    * @returns {T[]}
    */
   const column = (value) => (Array.isArray(value) ? value : Array.from({ length }, () => value));
+  /** @param {"x" | "y"} axis Bokeh skips a mark at NaN. */
+  const inFrame = (axis) =>
+    column(marks?.[axis] ?? NaN).map((value) =>
+      Math.abs(shareOn(scales[axis])(value) - 0.5) <= 0.5 + OVERHANG ? value : NaN
+    );
   return {
-    x: column(marks?.x),
-    y: column(marks?.y),
+    x: inFrame("x"),
+    y: inFrame("y"),
     colour: column(marks?.colour ?? "ink").map(colour),
     edge: column(marks?.edge ?? "paper").map(colour),
     size: column(marks?.size ?? 9).map((size) => zoom * size),

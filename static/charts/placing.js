@@ -22,6 +22,9 @@ const APART = 0.75;
 const DIRECTIONS = [[1, -1], [-1, 1], [0, -1], [0, 1], [1, 0], [-1, 0], [-1, -1], [1, 1]];
 const SHARES = Array.from({ length: 13 }, (_, i) => i / 12);
 
+/** One map serves every placer in turn: a new one each time costs more than the placing. */
+let cells = new Int32Array();
+
 /**
  * @param {Point} point
  * @returns {Box}
@@ -49,13 +52,14 @@ function trace(points, { left, top, right, bottom }) {
 }
 
 /**
- * A map of what lies where in the frame. Each label that is placed joins it.
+ * A map of what lies where in the frame. Each label that is placed joins it. It holds until the next is made.
  * @param {Box} frame
  * @param {Stroke[]} strokes
  */
 export function createPlacer(frame, strokes) {
   const columns = Math.ceil(frame.right / CELL) + 1;
-  const cells = new Int32Array(columns * (Math.ceil(frame.bottom / CELL) + 1));
+  const count = columns * (Math.ceil(frame.bottom / CELL) + 1);
+  cells = cells.length < count ? new Int32Array(count) : cells.fill(0, 0, count);
   const bitOf = (/** @type {number} */ index) => (strokes[index].named ? 4 << index % NAMED_BITS : PLAIN);
   const traces = strokes.map(({ points }) => trace(points, frame));
 

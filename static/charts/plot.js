@@ -3,7 +3,7 @@
 /** @import { Pen } from "./layers.js" */
 import { make, makeSvg } from "../runtime/dom.js";
 import { mountFigure } from "./bokeh.js";
-import { circlesOf, createDotPainter } from "./dots.js";
+import { areAlike, circlesOf, createDotPainter } from "./dots.js";
 import { measure, shareOn, sizeOf, valueOn } from "./geometry.js";
 import { createLabels } from "./labels.js";
 import { areaColumns, lineColumns, markColumns } from "./layers.js";
@@ -20,7 +20,7 @@ const REST_MS = 200;
  */
 export function createPlot(element, drawing, { text, colour, bands, signal, refresh, redraw, bokeh }) {
   const scales = { x: { ...drawing.x }, y: { ...drawing.y } };
-  const stage = element.appendChild(make("div"));
+  const stage = element.appendChild(make("div", { className: "stage", lang: "und" }));
   const names = createLabels(element, colour);
   /** @type {Map<string, { columns: (pen: Pen) => Record<string, unknown[]>, strokes: Line[] }>} */
   const layers = new Map();
@@ -104,7 +104,7 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
   /** @param {Pick<Figure, "style" | "fill">} target */
   function feed(target) {
     const { borders, family, size } = measured();
-    const pen = { colour, zoom: size / USUAL_FONT, foot: scales.y.start };
+    const pen = { colour, zoom: size / USUAL_FONT, scales };
     if (stale.style) {
       const [below, left] = [scales.x, scales.y].map(({ title }) => title && text(title));
       target.style({
@@ -200,9 +200,11 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
      * @param {Dots} dots
      */
     dots(name, dots) {
-      const canvas = clouds.get(name)?.canvas ?? element.insertBefore(make("canvas"), stage);
+      const before = clouds.get(name);
+      if (before && areAlike(before.dots, dots)) return;
+      const canvas = before?.canvas ?? element.insertBefore(make("canvas"), stage);
       canvas.dataset.dots = name;
-      clouds.set(name, { dots, canvas, paint: clouds.get(name)?.paint ?? createDotPainter(canvas, colour) });
+      clouds.set(name, { dots, canvas, paint: before?.paint ?? createDotPainter(canvas, colour) });
       stale.clouds.add(name);
     },
     /**
@@ -232,8 +234,8 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
       Object.assign(scales[axis], { start, end });
       invalidate();
     },
-    /** After a change of language or theme. */
-    restyle: invalidate,
+    recolour: invalidate,
+    reword: () => void (stale.style = stale.labels = true),
     flush,
     /** @param {boolean} resting */
     rest: (resting) => figure?.rest(resting),

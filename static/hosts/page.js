@@ -1,7 +1,7 @@
 // The widget as a whole document: in a window of its own, or in a course page's frame.
 /** @import { Opening, Scripts, Site, Supplier } from "../types.d.ts" */
 /** @import { Widget } from "../runtime/widget.js" */
-import { one } from "../runtime/dom.js";
+import { one, setLanguage } from "../runtime/dom.js";
 import { throttled } from "../runtime/timing.js";
 import { mountWidget } from "../runtime/widget.js";
 import { folderSupplier } from "../suppliers/folder.js";
@@ -30,7 +30,7 @@ export function start(scripts, opening, site) {
     linkBase: framed ? location.href : null,
     onLook({ lang, theme, view }, text) {
       document.title = `${text("title")}: ${text(`tab.${view}`)}`;
-      document.documentElement.lang = lang;
+      setLanguage(document.documentElement, lang);
       document.documentElement.style.colorScheme = theme;
       document.documentElement.style.background = opening.shell.palette[theme].paper;
     },

@@ -1,5 +1,5 @@
 /** @import { Description, Field, Text, Value, Values } from "../types.d.ts" */
-import { all, write } from "./dom.js";
+import { all, renew, write } from "./dom.js";
 import { parseValue } from "./link.js";
 import { showFill } from "./sliders.js";
 import { nearestIndex, valueOf } from "./store.js";
@@ -97,15 +97,15 @@ function bindSlider(slider, name, field) {
  * @returns {(showing: Showing) => void}
  */
 function menu(select, name, { options }) {
-  const worded = !select.length;
+  const unnamed = select.length ? [] : options.map((value) => select.appendChild(new Option("", `${value}`)));
   /** @type {Text | null} */
   let wordedBy = null;
   return ({ values, text }) => {
-    if (worded && text !== wordedBy) {
+    if (text !== wordedBy) {
       wordedBy = text;
-      const nameOf = (/** @type {Value} */ value) =>
-        typeof value === "string" ? text(`${name}.${value}`) : `${value}`;
-      select.replaceChildren(...options.map((value) => new Option(nameOf(value), `${value}`)));
+      unnamed.forEach((option, i) =>
+        write(option, typeof options[i] === "string" ? text(`${name}.${option.value}`) : option.value)
+      );
     }
     if (select.value !== String(valueOf(values, name))) select.value = valueOf(values, name);
   };
@@ -121,17 +121,16 @@ function scheduleMenu(select, root) {
   const buttons = all(root, "[type=radio][data-field=schedule]").map((button) =>
     button.getAttribute("value")
   );
-  let built = "";
+  let [built, shown] = ["", ""];
   return ({ values, text, schedule, listed }) => {
     const entries = listed().filter(({ id }) => !buttons.includes(id));
-    const wanted = JSON.stringify([values.lang, schedule, entries.map(({ id }) => id)]);
-    if (wanted === built) return;
-    built = wanted;
-    const prompt = Object.assign(new Option(text("schedule.others"), ""), { disabled: true, hidden: true });
-    const rows = [prompt, ...entries.map(({ id, title }) => new Option(title[values.lang], id))];
-    // An open menu would close if its options were replaced for nothing.
-    const same = rows.length === select.length && rows.every((row, i) => row.isEqualNode(select.options[i]));
-    if (!same) select.replaceChildren(...rows);
+    const wanted = JSON.stringify([values.lang, entries.map(({ id }) => id)]);
+    if (wanted === built && schedule === shown) return;
+    if (wanted !== built) {
+      const prompt = Object.assign(new Option(text("schedule.others"), ""), { disabled: true, hidden: true });
+      renew(select, [prompt, ...entries.map(({ id, title }) => new Option(title[values.lang], id))]);
+    }
+    [built, shown] = [wanted, schedule];
     select.value = entries.some(({ id }) => id === schedule) ? schedule : "";
     select.classList.toggle("chosen", select.value !== "");
   };

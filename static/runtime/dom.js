@@ -56,9 +56,32 @@ export function write(element, content) {
 }
 
 /**
+ * Replaces only the children that differ, as `write` does for text. Listeners are not compared.
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
+export function renew(parent, children) {
+  const before = [...parent.children];
+  children.forEach((child, i) => {
+    if (!before[i]) parent.append(child);
+    else if (!before[i].isEqualNode(child)) before[i].replaceWith(child);
+  });
+  for (const spare of before.slice(children.length)) spare.remove();
+}
+
+/**
  * @param {HTMLElement} element
  * @param {boolean} shown
  */
 export function show(element, shown) {
   if (Boolean(element.hidden) === shown) element.hidden = !shown;
+}
+
+/**
+ * Even the same language, set again, would restyle all that the element holds.
+ * @param {HTMLElement} element
+ * @param {string} lang
+ */
+export function setLanguage(element, lang) {
+  if (element.lang !== lang) element.lang = lang;
 }

@@ -1,5 +1,5 @@
 /** @import { Store, Text, Values } from "../types.d.ts" */
-import { all, one, show, write } from "./dom.js";
+import { all, one, setLanguage, show, write } from "./dom.js";
 import { textFiller } from "./texts.js";
 
 /**
@@ -43,7 +43,7 @@ export function attachFrame(root, store, link) {
    * @param {boolean} tabbed
    */
   return (values, text, tabbed) => {
-    root.lang = language.value = values.lang;
+    setLanguage(root, language.value = values.lang);
     root.style.colorScheme = values.theme;
     root.classList.toggle("no-notes", !values.notes);
     fillTexts(text);

@@ -8,7 +8,8 @@ import { all, write } from "./dom.js";
  * @returns {Text}
  */
 export function createTexts(lang, ...catalogues) {
-  const plurals = new Intl.PluralRules(lang);
+  /** @type {Intl.PluralRules | undefined} Slow to make, and few texts need it. */
+  let plurals;
   /** @param {string} key */
   function find(key) {
     for (const catalogue of catalogues) {
@@ -23,6 +24,7 @@ export function createTexts(lang, ...catalogues) {
       if (!unit) return String(values[name]);
       // A number with a power of ten agrees as a million does.
       const count = Number.isNaN(Number(values[name])) ? 1e6 : Number(values[name]);
+      plurals ??= new Intl.PluralRules(lang);
       return `${values[name]}\u00a0${find(`unit.${unit}.${plurals.select(count)}`)}`;
     });
 }

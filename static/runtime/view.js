@@ -3,9 +3,10 @@
 import { createPlot } from "../charts/plot.js";
 import { saveFigure } from "../charts/saving.js";
 import { attachControls } from "./controls.js";
-import { all, one, show, write } from "./dom.js";
+import { all, one, write } from "./dom.js";
 import { descriptionKey, tableKey } from "./keys.js";
 import { attachKnobs } from "./knobs.js";
+import { attachParts } from "./parts.js";
 import { attachPlayer } from "./player.js";
 import { createTexts, textFiller } from "./texts.js";
 
@@ -25,7 +26,7 @@ export function openView(panel, layout, context) {
     ]),
   );
   panel.innerHTML = layout.markup;
-  const forms = all(panel, "form");
+  const parts = attachParts(panel, signal);
   const fillTexts = textFiller(panel);
   const showControls = attachControls(panel, fields, context.choose);
   const showKnobs = supplier.computes ? all(panel, "[data-knobs]").map((box) => attachKnobs(box, store)) : [];
@@ -38,7 +39,6 @@ export function openView(panel, layout, context) {
   /** @type {Values} */
   let current;
   let name = "";
-  let look = "";
   /** @type {Record<string, unknown> | null} */
   let drawn = null;
   /** @type {Set<string>} */
@@ -67,6 +67,7 @@ export function openView(panel, layout, context) {
     supplier,
     signal,
     refresh,
+    unseenParts: parts.unseen,
     text: (key, values) => text(key, values),
     colour: (colour) => shell.palette[current.theme][colour],
     find: (selector) => one(panel, selector),
@@ -117,12 +118,15 @@ export function openView(panel, layout, context) {
      * @param {Description} described the chosen schedule, or while that is on its way the last one
      */
     showChoices(values, described) {
+      const { lang, theme, part } = current ?? {};
       current = values;
-      if (look !== (look = `${values.lang} ${values.theme} ${values.part}`)) {
+      if (lang !== values.lang || theme !== values.theme) parts.postponeUnseen();
+      if (theme !== values.theme) Object.values(plots).forEach((plot) => plot.recolour());
+      if (lang !== values.lang || part !== values.part) {
         text = createTexts(values.lang, layout.texts, shell.texts);
         fillTexts(text);
-        for (const form of forms) show(form, !values.part || form.dataset.part === values.part);
-        for (const plot of Object.values(plots)) plot.restyle();
+        parts.show(values.part);
+        Object.values(plots).forEach((plot) => plot.reword());
         drawn = null;
       }
       showControls({ values, text, schedule: described.id, listed: schedules.listed });
@@ -138,7 +142,7 @@ export function openView(panel, layout, context) {
       [current, name] = [values, described.label[values.lang]];
       const state = { ...values, described, name, tint: described.colour };
       /** @type {Record<string, unknown>} */
-      const now = { ...state, ...tables };
+      const now = { ...state, ...tables, theme: null }; // views name their colours, and charts look them up
       const before = drawn;
       /** @param {...any} names */
       const changed = (...names) => !before || names.some((each) => before[each] !== now[each]);

@@ -1,7 +1,7 @@
 /** @import { SetUp, Shown, Tables, Ui } from "../types.d.ts" */
 import { drawBudget } from "../charts/budget-table.js";
 import { drawCurve, drawNodes, onAxis } from "../charts/snr-chart.js";
-import { all, make, one, show, write } from "../runtime/dom.js";
+import { all, make, one, renew, show, write } from "../runtime/dom.js";
 import { numbers } from "../runtime/packing.js";
 import { attachComparison } from "./inspect/compare.js";
 import { attachDownloads } from "./inspect/csv.js";
@@ -49,15 +49,12 @@ export function setUp(ui) {
  * @param {Ui<"inspect">} ui
  * @returns {(part: string) => boolean}
  */
-function watchedParts({ panel, refresh, signal }) {
+function watchedParts({ panel, refresh, signal, unseenParts }) {
   /** @type {(string | undefined)[]} */
   let waiting = [];
   panel.addEventListener("pointerdown", ({ target }) => {
     if (!(target instanceof HTMLInputElement && target.type === "range")) return;
-    waiting = all(panel, "form:not([hidden])").filter((form) => {
-      const { top, bottom } = form.getBoundingClientRect();
-      return top > innerHeight || bottom < 0;
-    }).map((form) => form.dataset.part);
+    waiting = unseenParts();
   });
   for (const type of ["pointerup", "pointercancel", "scroll"]) {
     addEventListener(type, () => waiting.splice(0).length && refresh(), { signal, capture: true });
@@ -100,7 +97,7 @@ function drawCalls(ui, state, overview, { nodes, even_nodes, first, last, ends_o
   const subject = overview.kind ? `${title} (${overview.kind})` : title;
   const box = ui.find(".findings");
   write(one(box, "b"), ui.text(findings.length ? "findings" : "no_findings", { subject }));
-  one(box, "ul").replaceChildren(...findings.map((finding) => make("li", {}, finding[state.lang])));
+  renew(one(box, "ul"), findings.map((finding) => make("li", {}, finding[state.lang])));
 }
 
 /** @param {Ui<"inspect">} ui */

@@ -1,5 +1,5 @@
 /** @import { SamplingCurvesSeries, SamplingNodesPlacement, SamplingStopsStop, SetUp } from "../types.d.ts" */
-import { all } from "../runtime/dom.js";
+import { all, write } from "../runtime/dom.js";
 import { drawGrid } from "./sampling/grid.js";
 import { drawKernel } from "./sampling/kernel.js";
 import { drawOrder } from "./sampling/order.js";
@@ -29,7 +29,7 @@ export function setUp(ui) {
    */
   function wordGrids(hasOwn, chosen) {
     for (const option of all(ui.panel, "option[value=own]")) {
-      option.textContent = ui.text(hasOwn ? "grid.own" : "grid.stride");
+      write(option, ui.text(hasOwn ? "grid.own" : "grid.stride"));
       option.hidden = !hasOwn && chosen === "stride";
     }
     for (const option of all(ui.panel, "option[value=stride]")) {

@@ -16,6 +16,17 @@ from tests.browser.widget import HALL, PHONE, PROJECTOR, Widget
 CHECKS = Path(__file__).with_name("checks.js").read_text("utf-8")
 # The widest of the common fonts; where it is missing, the machine's own stands in.
 WIDE_FONT = ".ns { font-family: 'DejaVu Sans', Verdana, sans-serif !important }"
+PICTURES = """(root) => {
+  const canvases = (node) => [...node.querySelectorAll("*")]
+    .flatMap((each) => each.shadowRoot ? canvases(each.shadowRoot) : each.matches("canvas") ? [each] : []);
+  return Object.fromEntries([...root.querySelectorAll(".plot:not([hidden])")].map((plot) => [
+    plot.dataset.plot,
+    [
+      ...canvases(plot).map((canvas) => canvas.toDataURL()),
+      ...[...plot.querySelectorAll("text")].map((label) => label.textContent + label.getAttribute("fill")),
+    ],
+  ]));
+}"""
 
 pytestmark = pytest.mark.parametrize("view", VIEWS)
 
@@ -65,6 +76,20 @@ def test_it_embeds_alone_and_can_hide_its_conclusions(page, server, view):
     page.goto(f"{page.url}&notes=false")
     widget.settle()
     expect(widget(":is(.note, .conclusion):visible")).to_have_count(0)
+
+
+def test_charts_changed_in_place_are_those_of_a_fresh_page(new_page, server, view):
+    """A new theme or language repaints only what it changes."""
+    changed, fresh = (new_page(viewport={"width": 1280, "height": 3000}) for _ in range(2))
+    widget = Widget(changed, f"{server}?view={view}&lang=ru&theme=light&schedule=linear")
+    language = changed.locator("[data-field=lang]")
+    changed.locator(".theme").click()
+    widget.settle()
+    language.select_option("en")
+    widget.settle()
+    expected = Widget(fresh, f"{server}?view={view}&lang=en&theme=dark").root.evaluate(PICTURES)
+    assert expected
+    assert [name for name, drawn in widget.root.evaluate(PICTURES).items() if drawn != expected[name]] == []
 
 
 def test_no_label_lies_on_a_curve_or_another_label(new_page, server, view):

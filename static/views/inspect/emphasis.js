@@ -1,6 +1,6 @@
 /** @import { InspectEmphasisShares, InspectEmphasisTraining, Line, Shown, Ui } from "../../types.d.ts" */
 import { budgetBar } from "../../charts/budget-table.js";
-import { make } from "../../runtime/dom.js";
+import { make, renew } from "../../runtime/dom.js";
 import { attachKnobs } from "../../runtime/knobs.js";
 import { numbers } from "../../runtime/packing.js";
 
@@ -75,10 +75,10 @@ export function attachEmphasis(ui) {
       labelAt: 0.35,
     }]);
 
-    ui.find("[data-figure=emphasis_shares] tbody").replaceChildren(
+    renew(ui.find("[data-figure=emphasis_shares] tbody"), [
       row("draws", training.draws),
       row("weighted", weighted),
-    );
+    ]);
     ui.note(note, {}, "emphasis");
   };
 }

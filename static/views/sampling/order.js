@@ -1,5 +1,6 @@
 /** @import { Line, SamplingStopsStop } from "../../types.d.ts" */
 /** @import { Scene } from "../sampling.js" */
+import { write } from "../../runtime/dom.js";
 
 const ORDERS = [
   { sampler: "ddim", colour: "muted", width: 1.5, marker: "square", size: 9 },
@@ -24,7 +25,7 @@ export function drawOrder({ ui, tables: { constants: { decades } }, changed, ser
     outcomes[sampler].error_height ?? NaN;
 
   if (changed("scheduled", "common", "grid")) {
-    ui.find("dt:has(+ [data-readout=gain_own])").textContent = ui.text(`gain.${grids[0]}`);
+    write(ui.find("dt:has(+ [data-readout=gain_own])"), ui.text(`gain.${grids[0]}`));
     const curves = grids.flatMap((each, panel) =>
       ORDERS.map(({ sampler, colour, width }) => ({
         x: series[each].stops.map((stop) => across(stop, panel)),
