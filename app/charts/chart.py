@@ -14,7 +14,7 @@ class Axis:
     ticks: Iterable[float] | Mapping[float, str] = ()
     """Places, or places with their labels. Those outside the present range are not drawn."""
     title: str = ""
-    """The key of a text in the catalogue."""
+    """The key of a text in the catalogue. For x only."""
     log: bool = False
     counts: bool = False
     """Whether Bokeh picks whole numbers to suit the present range, in place of `ticks`. For x only."""
@@ -51,7 +51,6 @@ class Scale(TypedDict):
     start: float
     end: float
     log: bool
-    title: str
 
 
 class Drawing(TypedDict):
@@ -59,6 +58,8 @@ class Drawing(TypedDict):
 
     x: Scale
     y: Scale
+    title: str
+    """The x axis's."""
     borders: tuple[float, float, float, float]
     """Top, right, bottom and left, in ems of the labels."""
     bands: Literal["x", "y"] | None

@@ -18,7 +18,7 @@ _DIGIT_WIDTH = 0.64
 
 def drawing(chart: Chart) -> Drawing:
     def scale(axis: Axis) -> Scale:
-        return {"start": axis.start, "end": axis.end, "log": axis.log, "title": axis.title}
+        return {"start": axis.start, "end": axis.end, "log": axis.log}
 
     # Wide enough for the labels in any common font, so that Bokeh puts the frame just where the page does.
     def width(labels: Mapping[float, str] | None) -> float:
@@ -28,12 +28,8 @@ def drawing(chart: Chart) -> Drawing:
     return {
         "x": scale(chart.x),
         "y": scale(chart.y),
-        "borders": (
-            0.7,
-            width(chart.right),
-            round(below, 2),
-            width(chart.y.labels) + 1.5 * bool(chart.y.title),
-        ),
+        "title": chart.x.title,
+        "borders": (0.7, width(chart.right), round(below, 2), width(chart.y.labels)),
         "bands": chart.bands,
         "square": chart.square,
         "bokeh": _as_json(_bokeh_plot(chart)),
@@ -70,15 +66,12 @@ def _bokeh_plot(chart: Chart) -> models.Plot:
 def _add_axis(plot: models.Plot, side: Any, labels: Any) -> None:
     ticker: Any = models.FixedTicker(ticks=list(labels)) if labels else _whole_ticker()
     axis = models.LinearAxis(
-        name=side,
         ticker=ticker,
         major_label_overrides=labels,
         axis_line_color=None,
         major_tick_line_color=None,
         major_tick_out=0,
         major_label_standoff=4,
-        axis_label_standoff=1,
-        axis_label_text_font_style="normal",
     )
     plot.add_layout(axis, side)
     if side != "right":

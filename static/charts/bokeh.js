@@ -5,7 +5,6 @@
  * @typedef {object} Style
  * @property {Box} borders in pixels
  * @property {{ x: { start: number, end: number }, y: { start: number, end: number } }} ranges
- * @property {{ below: string, left: string }} titles
  * @property {{ family: string, size: number, colour: string }} font
  *
  * @typedef {Awaited<ReturnType<typeof mountFigure>>} Figure
@@ -141,24 +140,20 @@ function controlsOf(bokehDocument) {
       named.get(layer).data = data;
     },
     /** @param {Style} style */
-    style({ borders, ranges: { x, y }, titles, font }) {
+    style({ borders, ranges: { x, y }, font }) {
       plot.setv(
         Object.fromEntries(Object.entries(borders).map(([side, width]) => [`min_border_${side}`, width])),
       );
       plot.x_range.setv({ start: x.start, end: x.end });
       plot.y_range.setv({ start: y.start, end: y.end });
-      if (lettered === (lettered = JSON.stringify([titles, font]))) return;
-      const lettering = ["major_label", "axis_label"].flatMap((part) => [
-        [`${part}_text_font`, font.family],
-        [`${part}_text_font_size`, `${font.size}px`],
-        [`${part}_text_color`, font.colour],
-      ]);
-      for (const [side, title] of Object.entries({ ...titles, right: "" })) {
-        // Told of the change, an axis would have the whole figure laid out again.
-        named.get(side)?.setv({ ...Object.fromEntries(lettering), axis_label: title || null }, {
-          no_change: true,
-        });
-      }
+      if (lettered === (lettered = JSON.stringify(font))) return;
+      const lettering = {
+        major_label_text_font: font.family,
+        major_label_text_font_size: `${font.size}px`,
+        major_label_text_color: font.colour,
+      };
+      // Told of the change, an axis would have the whole figure laid out again.
+      for (const axis of plot.side_panels) axis.setv(lettering, { no_change: true });
       plot.change.emit();
     },
   };

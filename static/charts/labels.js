@@ -16,15 +16,22 @@ const fits = ({ box }, { width }) => Math.abs(box.right - box.left - width) < 0.
 /**
  * The names of a chart's curves, and its other labels, as text over it.
  * @param {HTMLElement} element
- * @param {(name: string) => string} colour
  */
-export function createLabels(element, colour) {
+export function createLabels(element) {
   const sheet = element.appendChild(makeSvg("svg", { "aria-hidden": "true" }));
   /** @type {Map<string, Spot>} Where each name was, so that it stays there while its curve moves. */
   let spots = new Map();
   let placedAt = -Infinity;
   return {
-    sheet,
+    /** @param {(name: string) => string} colour A saved figure has no style sheet to look colours up in. */
+    asSvg(colour) {
+      const copy = /** @type {SVGElement} */ (sheet.cloneNode(true));
+      for (const shape of /** @type {SVGElement[]} */ ([...copy.children])) {
+        shape.setAttribute(shape.matches("text") ? "fill" : "stroke", colour(shape.dataset.ink ?? ""));
+        shape.removeAttribute("style");
+      }
+      return copy;
+    },
     forgetPlaces: () => spots.clear(),
     /**
      * @param {(Line & { labelColour?: string })[]} lines
@@ -63,13 +70,14 @@ export function createLabels(element, colour) {
         const spot = find({ width: pen.measureText(text).width, height: 1.15 * size });
         if (!spot) return false;
         spots.set(text, spot);
+        const inked = (/** @type {string} */ paint) => ({ "data-ink": ink, style: `${paint}:var(--${ink})` });
         if (spot.leader) {
           drawn.push(
-            makeSvg("polyline", { points: spot.leader.join(" "), stroke: colour(ink), "stroke-width": 0.8 }),
+            makeSvg("polyline", { points: spot.leader.join(" "), ...inked("stroke"), "stroke-width": 0.8 }),
           );
         }
         const place = { x: spot.box.left, y: spot.box.top + 0.87 * size };
-        drawn.push(makeSvg("text", { ...place, fill: colour(ink), "font-weight": weight }, text));
+        drawn.push(makeSvg("text", { ...place, ...inked("fill"), "font-weight": weight }, text));
         return true;
       }
 

@@ -1,7 +1,7 @@
 /** @import { Area, Band, Dots, Drawing, Label, Line, Look, Marks, Point } from "../types.d.ts" */
 /** @import { Figure } from "./bokeh.js" */
 /** @import { Pen } from "./layers.js" */
-import { make, makeSvg } from "../runtime/dom.js";
+import { make, makeSvg, write } from "../runtime/dom.js";
 import { mountFigure } from "./bokeh.js";
 import { areAlike, circlesOf, createDotPainter } from "./dots.js";
 import { measure, shareOn, sizeOf, valueOn } from "./geometry.js";
@@ -21,7 +21,9 @@ const REST_MS = 200;
 export function createPlot(element, drawing, { text, colour, bands, signal, refresh, redraw, bokeh }) {
   const scales = { x: { ...drawing.x }, y: { ...drawing.y } };
   const stage = element.appendChild(make("div", { className: "stage", lang: "und" }));
-  const names = createLabels(element, colour);
+  const names = createLabels(element);
+  // As text of the page, it changes its language without a repaint.
+  const title = element.appendChild(make("p", { className: "axis-title" }));
   /** @type {Map<string, { columns: (pen: Pen) => Record<string, unknown[]>, strokes: Line[] }>} */
   const layers = new Map();
   /** @type {Map<string, { dots: Dots, canvas: HTMLCanvasElement, paint: ReturnType<typeof createDotPainter> }>} */
@@ -42,13 +44,13 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
 
   const measured = () => (sheet ??= measure(element, drawing));
 
+  function recolour() {
+    Object.assign(stale, { layers: new Set(layers.keys()), clouds: new Set(clouds.keys()), style: true });
+  }
+
   function invalidate() {
-    Object.assign(stale, {
-      layers: new Set(layers.keys()),
-      clouds: new Set(clouds.keys()),
-      labels: true,
-      style: true,
-    });
+    recolour();
+    stale.labels = true;
   }
 
   const observer = new ResizeObserver(() => {
@@ -74,7 +76,7 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
     clearTimeout(catchUp);
     catchUp = 0;
     if (inSight) handOver();
-    else if (!figure || stale.layers.size || stale.clouds.size || stale.labels) {
+    else if (!figure || stale.style || stale.layers.size || stale.clouds.size || stale.labels) {
       catchUp = setTimeout(() => ((catchUp = 0), handOver()), REST_MS);
     }
     if (catchUp) element.ariaBusy = "true";
@@ -106,13 +108,7 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
     const { borders, family, size } = measured();
     const pen = { colour, zoom: size / USUAL_FONT, scales };
     if (stale.style) {
-      const [below, left] = [scales.x, scales.y].map(({ title }) => title && text(title));
-      target.style({
-        borders,
-        ranges: scales,
-        titles: { below, left },
-        font: { family, size, colour: colour("muted") },
-      });
+      target.style({ borders, ranges: scales, font: { family, size, colour: colour("muted") } });
       if (drawing.bands) target.fill("bands", areaColumns(bands.map(bandArea), pen));
     }
     for (const [name, { columns }] of layers) if (stale.layers.has(name)) target.fill(name, columns(pen));
@@ -147,6 +143,8 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
     feed(figure);
     if (!stale.labels) return;
     stale.labels = false;
+    write(title, drawing.title && text(drawing.title));
+    Object.assign(title.style, { left: `${frame.left}px`, width: `${sizeOf(frame)[0]}px` });
     const strokes = [...layers.values()].flatMap((layer) => layer.strokes);
     names.place(strokes, [...labels.values()].flat(), markers, { frame, toPixels, family, size });
   }
@@ -234,8 +232,8 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
       Object.assign(scales[axis], { start, end });
       invalidate();
     },
-    recolour: invalidate,
-    reword: () => void (stale.style = stale.labels = true),
+    recolour,
+    reword: () => void (stale.labels = true),
     flush,
     /** @param {boolean} resting */
     rest: (resting) => figure?.rest(resting),
@@ -247,7 +245,7 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
     asSvg() {
       const { frame } = measured();
       const circles = [...clouds.values()].flatMap(({ dots }) => circlesOf(dots, frame, toPixels, colour));
-      return makeSvg("g", {}, ...circles, figure?.asSvg() ?? "", names.sheet.cloneNode(true));
+      return makeSvg("g", {}, ...circles, figure?.asSvg() ?? "", names.asSvg(colour));
     },
   };
 }

@@ -1,5 +1,5 @@
 /** @import { Look, Plot } from "../types.d.ts" */
-import { all, make, makeSvg } from "../runtime/dom.js";
+import { all, make, makeSvg, one } from "../runtime/dom.js";
 import { download } from "../runtime/files.js";
 
 const MARGIN = 12;
@@ -75,7 +75,12 @@ function shapesOf(node, plots) {
   }
   const { x, y, width, height } = node.getBoundingClientRect();
   const plot = plots.find(({ element }) => element === node);
-  if (plot) return [makeSvg("g", { transform: `translate(${x} ${y})` }, plot.asSvg())];
+  if (plot) {
+    return [
+      makeSvg("g", { transform: `translate(${x} ${y})` }, plot.asSvg()),
+      ...shapesOf(one(node, ".axis-title"), []),
+    ];
+  }
   const style = getComputedStyle(node);
   if (node instanceof HTMLCanvasElement) {
     return [

@@ -43,6 +43,7 @@ def test_a_component_counts_its_pages():
         "get_svg",
         "no_change",
         "invalidate_dataranges",
+        "side_panels",
         "events_el",
         "shadow_el",
         "--bokeh-icon",

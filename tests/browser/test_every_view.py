@@ -23,7 +23,7 @@ PICTURES = """(root) => {
     plot.dataset.plot,
     [
       ...canvases(plot).map((canvas) => canvas.toDataURL()),
-      ...[...plot.querySelectorAll("text")].map((label) => label.textContent + label.getAttribute("fill")),
+      ...[...plot.querySelectorAll("text, p")].map((it) => it.textContent + getComputedStyle(it).fill),
     ],
   ]));
 }"""

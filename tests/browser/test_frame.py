@@ -120,7 +120,10 @@ def test_a_figure_is_saved_as_vectors_and_as_a_sharp_picture_with_its_caption(vi
     widget = visit("lang=en&t=0.25")
     chart, cloud = (ElementTree.parse(save(widget, name, "svg")) for name in ("snr", "data"))
     words = [each.text for each in chart.iterfind(".//{*}text")]
-    assert {"signal/noise, log scale", "cosine", "10⁻⁵", "linear · data: ring · time t: 0.25"} <= set(words)
+    assert {"signal/noise, log scale", "cosine", "10⁻⁵", "t", "linear · data: ring · time t: 0.25"} <= set(
+        words
+    )
+    assert [each.get("fill") for each in chart.iterfind(".//{*}text") if each.text == "linear"] == ["#1f5fe8"]
     assert not chart.findall(".//{*}image")
     assert len(cloud.findall(".//{*}circle")) > 3900
     picture = Image.open(save(widget, "snr", "png")).convert("RGB")
