@@ -25,6 +25,17 @@ export const valueOn = (
 export const sizeOf = ({ left, top, right, bottom }) => /** @type {Point} */ ([right - left, bottom - top]);
 
 /**
+ * From a chart's x and y to pixels in its box.
+ * @param {{ x: Scale, y: Scale }} scales
+ * @param {Box} frame
+ * @returns {(x: number, y: number) => Point}
+ */
+export function projection(scales, { left, top, right, bottom }) {
+  const [across, up] = [shareOn(scales.x), shareOn(scales.y)];
+  return (x, y) => [left + across(x) * (right - left), bottom - up(y) * (bottom - top)];
+}
+
+/**
  * @param {HTMLElement} element
  * @param {Drawing} drawing
  */

@@ -23,11 +23,19 @@ export function createLabels(element) {
   let spots = new Map();
   let placedAt = -Infinity;
   return {
-    /** @param {(name: string) => string} colour A saved figure has no style sheet to look colours up in. */
+    /** @param {(name: string) => string} colour A saved figure has no style sheet for its font and colours. */
     asSvg(colour) {
-      const copy = /** @type {SVGElement} */ (sheet.cloneNode(true));
-      for (const shape of /** @type {SVGElement[]} */ ([...copy.children])) {
-        shape.setAttribute(shape.matches("text") ? "fill" : "stroke", colour(shape.dataset.ink ?? ""));
+      const { fontFamily, fontSize } = getComputedStyle(sheet);
+      const copy = makeSvg(
+        "g",
+        { "font-family": fontFamily, "font-size": fontSize },
+        ...sheet.cloneNode(true).childNodes,
+      );
+      for (const shape of copy.children) {
+        shape.setAttribute(
+          shape.matches("text") ? "fill" : "stroke",
+          colour(shape.getAttribute("data-ink") ?? ""),
+        );
         shape.removeAttribute("style");
       }
       return copy;
@@ -107,8 +115,6 @@ export function createLabels(element) {
               : placer.inside(room, regionOf(label, frame, toPixels), label.corner),
         );
       }
-      sheet.setAttribute("font-family", family);
-      sheet.setAttribute("font-size", String(size));
       sheet.dataset.unplaced = unplaced.join("\n");
       renew(sheet, drawn);
     },

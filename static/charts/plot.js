@@ -4,7 +4,7 @@
 import { make, makeSvg, write } from "../runtime/dom.js";
 import { mountFigure } from "./bokeh.js";
 import { areAlike, circlesOf, createDotPainter } from "./dots.js";
-import { measure, shareOn, sizeOf, valueOn } from "./geometry.js";
+import { measure, projection, shareOn, sizeOf, valueOn } from "./geometry.js";
 import { createLabels } from "./labels.js";
 import { areaColumns, lineColumns, markColumns } from "./layers.js";
 
@@ -83,16 +83,6 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
   }
 
   /**
-   * @param {number} x
-   * @param {number} y
-   * @returns {Point}
-   */
-  function toPixels(x, y) {
-    const { left, top, right, bottom } = measured().frame;
-    return [left + shareOn(scales.x)(x) * (right - left), bottom - shareOn(scales.y)(y) * (bottom - top)];
-  }
-
-  /**
    * @param {string} name
    * @param {(pen: Pen) => Record<string, unknown[]>} columns
    * @param {Line[]} strokes what labels name or avoid
@@ -146,7 +136,12 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
     write(title, drawing.title && text(drawing.title));
     Object.assign(title.style, { left: `${frame.left}px`, width: `${sizeOf(frame)[0]}px` });
     const strokes = [...layers.values()].flatMap((layer) => layer.strokes);
-    names.place(strokes, [...labels.values()].flat(), markers, { frame, toPixels, family, size });
+    names.place(strokes, [...labels.values()].flat(), markers, {
+      frame,
+      toPixels: projection(scales, frame),
+      family,
+      size,
+    });
   }
 
   async function mount() {
@@ -161,7 +156,8 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
   return {
     element,
     scales,
-    toPixels,
+    /** @type {(x: number, y: number) => Point} */
+    toPixels: (x, y) => projection(scales, measured().frame)(x, y),
     /**
      * The x and y under a pointer, which may lie outside the frame.
      * @param {{ clientX: number, clientY: number }} pointer
@@ -244,7 +240,9 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
     /** The chart as vectors, in the coordinates of its box. */
     asSvg() {
       const { frame } = measured();
-      const circles = [...clouds.values()].flatMap(({ dots }) => circlesOf(dots, frame, toPixels, colour));
+      const circles = [...clouds.values()].flatMap(({ dots }) =>
+        circlesOf(dots, frame, projection(scales, frame), colour)
+      );
       return makeSvg("g", {}, ...circles, figure?.asSvg() ?? "", names.asSvg(colour));
     },
   };

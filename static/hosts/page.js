@@ -1,7 +1,8 @@
 // The widget as a whole document: in a window of its own, or in a course page's frame.
 /** @import { Opening, Scripts, Site, Supplier } from "../types.d.ts" */
 /** @import { Widget } from "../runtime/widget.js" */
-import { one, setLanguage } from "../runtime/dom.js";
+import { one } from "../runtime/dom.js";
+import { languageSetter } from "../runtime/texts.js";
 import { throttled } from "../runtime/timing.js";
 import { mountWidget } from "../runtime/widget.js";
 import { folderSupplier } from "../suppliers/folder.js";
@@ -19,6 +20,7 @@ const type = "noise-schedules";
 export function start(scripts, opening, site) {
   const framed = window !== parent;
   const supplier = supplierFor(site);
+  const setLanguage = languageSetter(document.documentElement);
   const widget = mountWidget(one(document, "main"), opening, {
     scripts,
     // This page is the widget's own, so its Bokeh may be the page's too.
@@ -30,7 +32,7 @@ export function start(scripts, opening, site) {
     linkBase: framed ? location.href : null,
     onLook({ lang, theme, view }, text) {
       document.title = `${text("title")}: ${text(`tab.${view}`)}`;
-      setLanguage(document.documentElement, lang);
+      setLanguage(lang);
       document.documentElement.style.colorScheme = theme;
       document.documentElement.style.background = opening.shell.palette[theme].paper;
     },

@@ -76,12 +76,3 @@ export function renew(parent, children) {
 export function show(element, shown) {
   if (Boolean(element.hidden) === shown) element.hidden = !shown;
 }
-
-/**
- * Even the same language, set again, would restyle all that the element holds.
- * @param {HTMLElement} element
- * @param {string} lang
- */
-export function setLanguage(element, lang) {
-  if (element.lang !== lang) element.lang = lang;
-}

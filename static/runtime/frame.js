@@ -1,6 +1,6 @@
 /** @import { Store, Text, Values } from "../types.d.ts" */
-import { all, one, setLanguage, show, write } from "./dom.js";
-import { textFiller } from "./texts.js";
+import { all, one, show, write } from "./dom.js";
+import { languageSetter, textFiller } from "./texts.js";
 
 /**
  * What surrounds the views: tabs, language, theme and the link. Returns what shows their state.
@@ -35,7 +35,9 @@ export function attachFrame(root, store, link) {
   );
   const showShare = attachShare(one(root, ".share"), store, link);
   const fillTexts = textFiller(root);
+  const setLanguage = languageSetter(root);
   const panels = all(root, "section");
+  let wordedIn = "";
 
   /**
    * @param {Values} values
@@ -43,11 +45,10 @@ export function attachFrame(root, store, link) {
    * @param {boolean} tabbed
    */
   return (values, text, tabbed) => {
-    setLanguage(root, language.value = values.lang);
+    setLanguage(language.value = values.lang);
     root.style.colorScheme = values.theme;
     root.classList.toggle("no-notes", !values.notes);
-    fillTexts(text);
-    showShare(text);
+    if (wordedIn !== (wordedIn = values.lang)) { for (const word of [fillTexts, showShare]) word(text); }
     show(one(root, ".header"), tabbed);
     theme.ariaPressed = String(values.theme === "dark");
     for (const tab of tabs) {

@@ -66,7 +66,7 @@ export function mountWidget(container, opening, { supplier, scripts, place, link
   const text = (key, values) => words(key, values);
   /** @type {(answer: Answer, word?: Text) => Wording} A view may word a problem in its own way. */
   const explain = ({ refused, problem }, word = text) => () =>
-    refused?.[root.lang] ?? word(`problem.${problem}`);
+    refused?.[chosen().lang] ?? word(`problem.${problem}`);
 
   const store = createStore(defaults);
   const pieces = createPieces(opening.answers, supplier, redraw);
