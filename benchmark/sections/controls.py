@@ -13,7 +13,7 @@ from app.views import VIEWS
 from ..inputs import betas_file
 from ..probe import chromium, input_to_paint, opened, settled, time_slider_to_paint
 from ..servers import BASELINE, PRODUCT, export, serving
-from ..table import Row, lower
+from ..table import Row, amount, lower
 
 PRESSES = 10
 _CONTROLS = (
@@ -71,8 +71,35 @@ def _each_control(browser: Browser, host: str, url: str, baseline: Callable[[], 
             (f"slowest that waits for Python, {view}", remote, None),
         ):
             if times:
-                listed = ", ".join(f"{name} {time:.1f}" for name, time in times.items())
-                yield lower(f"{title} ({listed})", max(times.values()), "ms", BASELINE, theirs, target)
+                yield lower(
+                    f"{title} ({_listed(times)})", max(times.values()), "ms", BASELINE, theirs, target
+                )
+    yield from _first_visits(browser, host, url)
+
+
+def _first_visits(browser: Browser, host: str, url: str) -> Iterator[Row]:
+    """A tab's first visit builds its view, so it shows its numbers and then its charts."""
+    with opened(browser, url) as (page, _):
+        page.get_by_role("tab").first.focus()
+        logs = {}
+        for view in list(VIEWS)[1:]:
+            page.keyboard.press("ArrowRight")
+            logs[view] = settled(page, quiet=700)
+    to_numbers = {
+        view: next(frame["end"] for frame in log["frames"] if frame["text"]) - log["inputs"][0]
+        for view, log in logs.items()
+    }
+    for what, times in (
+        ("numbers", to_numbers),
+        ("charts", {view: input_to_paint(log) for view, log in logs.items()}),
+    ):
+        yield Row(
+            f"a tab's first visit, {host}, {what} ({_listed(times)})", amount(max(times.values()), "ms")
+        )
+
+
+def _listed(times: dict[str, float]) -> str:
+    return ", ".join(f"{name} {time:.1f}" for name, time in times.items())
 
 
 def _own_controls(page: Page, view: str, *, computes: bool) -> tuple[dict[str, float], dict[str, float]]:

@@ -10,29 +10,6 @@
  * @typedef {Awaited<ReturnType<typeof mountFigure>>} Figure
  */
 
-/** @type {Promise<unknown>} */
-let queue = Promise.resolve();
-
-/**
- * Bokeh 3.9 has each plot listen to the viewport for good, which would keep a removed one alive.
- * @param {AbortSignal} signal
- * @param {() => Promise<any>} build
- */
-function withRemovableListeners(signal, build) {
-  const viewport = /** @type {any} */ (visualViewport ?? {});
-  const built = queue.then(async () => {
-    viewport.addEventListener = (/** @type {string} */ type, /** @type {EventListener} */ listener) =>
-      EventTarget.prototype.addEventListener.call(viewport, type, listener, { signal });
-    try {
-      return await build();
-    } finally {
-      delete viewport.addEventListener;
-    }
-  });
-  queue = built.catch(() => {});
-  return built;
-}
-
 /**
  * `prepare` styles and fills the figure before its first layout. It is removed when `signal` is aborted.
  * @param {any} Bokeh
@@ -45,28 +22,10 @@ export async function mountFigure(Bokeh, element, json, signal, prepare) {
   const bokehDocument = Bokeh.require("document").Document.from_json(JSON.parse(json));
   const controls = controlsOf(bokehDocument);
   prepare(controls);
-  // Bokeh does not cut an overlay at the frame, so its lines and areas stay hidden until it is told to.
-  const uncut = [...bokehDocument.all_models].filter((model) => model.level === "overlay" && model.glyph?.xs);
-  for (const layer of uncut) layer.visible = false;
-  const views = await withRemovableListeners(
-    signal,
-    () => Bokeh.embed.add_document_standalone(bokehDocument, element),
-  );
+  const [plot] = bokehDocument.roots();
+  plot.default_view = fitted(plot.default_view, signal);
+  const views = await Bokeh.embed.add_document_standalone(bokehDocument, element);
   const [view] = views;
-  spareWork(view);
-  const sheets = [view.canvas_view.primary, view.canvas_view.overlays];
-  for (const sheet of sheets) {
-    sheet.clear = () => {
-      // Bokeh clears from half a pixel in, so what once crossed the left or top edge would stay.
-      sheet.ctx.clearRect(-1, -1, sheet.bbox.width + 2, sheet.bbox.height + 2);
-      sheet.ctx.beginPath(); // or it strokes the last paint's last path with the outline
-    };
-  }
-  for (const layer of view.computed_renderer_views) {
-    if (!uncut.includes(layer.model)) continue;
-    Object.defineProperty(layer, "needs_clip", { value: true });
-    layer.model.visible = true;
-  }
   const remove = () => {
     views.clear();
     bokehDocument.clear();
@@ -80,7 +39,7 @@ export async function mountFigure(Bokeh, element, json, signal, prepare) {
     paint: () => void view.paint(),
     /** @param {boolean} resting A resting figure gives up its pixels, which are most of its memory. */
     rest(resting) {
-      for (const { canvas, bbox, pixel_ratio } of sheets) {
+      for (const { canvas, bbox, pixel_ratio } of sheetsOf(view)) {
         canvas.width = resting ? 0 : bbox.width * pixel_ratio;
       }
       if (resting) return;
@@ -92,9 +51,59 @@ export async function mountFigure(Bokeh, element, json, signal, prepare) {
   };
 }
 
+/** @type {(view: any) => any[]} */
+const sheetsOf = ({ canvas_view }) => [canvas_view.primary, canvas_view.overlays];
+
 /**
- * Switches off what Bokeh does at each paint for features that no chart has, which is most of a paint. Only this
- * figure is changed, as a Panel app's own share the library.
+ * Bokeh's view of a plot, changed for one figure alone, as a Panel app's own figures share the library.
+ * @param {any} PlotView
+ * @param {AbortSignal} signal
+ */
+const fitted = (PlotView, signal) =>
+  class extends PlotView {
+    /** Bokeh 3.9 has each plot listen to the viewport for good, which would keep a removed one alive. */
+    connect_signals() {
+      const viewport = /** @type {any} */ (visualViewport ?? {});
+      viewport.addEventListener = (/** @type {string} */ type, /** @type {EventListener} */ listener) =>
+        EventTarget.prototype.addEventListener.call(viewport, type, listener, { signal });
+      super.connect_signals();
+      delete viewport.addEventListener;
+    }
+
+    /** @param {HTMLElement} target */
+    build(target) {
+      mendPainting(this);
+      spareWork(this);
+      super.build(target);
+    }
+
+    /** There are no tools. Their layer would be a tab stop and take touches, and their icons are 90 kB of style. */
+    render() {
+      super.render();
+      this.canvas_view.events_el.remove();
+      for (const sheet of this.canvas_view.shadow_el.querySelectorAll("style")) {
+        if (sheet.textContent.includes("--bokeh-icon")) sheet.remove();
+      }
+    }
+  };
+
+/** @param {any} view */
+function mendPainting(view) {
+  for (const sheet of sheetsOf(view)) {
+    sheet.clear = () => {
+      // Bokeh clears from half a pixel in, so what once crossed the left or top edge would stay.
+      sheet.ctx.clearRect(-1, -1, sheet.bbox.width + 2, sheet.bbox.height + 2);
+      sheet.ctx.beginPath(); // or it strokes the last paint's last path with the outline
+    };
+  }
+  // Bokeh does not cut an overlay's lines and areas at the frame.
+  for (const layer of view.computed_renderer_views) {
+    if (layer.model.glyph?.xs) Object.defineProperty(layer, "needs_clip", { value: true });
+  }
+}
+
+/**
+ * Switches off what Bokeh does for features that no chart has, which is most of a paint.
  * @param {any} view
  */
 function spareWork(view) {
@@ -104,17 +113,12 @@ function spareWork(view) {
   view["_invalidate_layout_if_needed"] = () => view["_needs_layout"] && checkLayout();
   // No range follows the data.
   Object.defineProperty(view, "invalidate_dataranges", { set: skip });
-  // There are no tools. Their layer would be a tab stop and take touches, and their icons are 90 kB of style.
-  view.canvas_view.events_el.remove();
-  for (const sheet of view.canvas_view.shadow_el.querySelectorAll("style")) {
-    if (sheet.textContent.includes("--bokeh-icon")) sheet.remove();
-  }
-  // No element is pinned to the canvas, and moving one rewrites a style sheet.
+  // No element is pinned to the canvas or to a layer, and moving one rewrites a style sheet.
   for (const pinned of view.element_views) pinned.reposition = skip;
+  for (const part of view.computed_renderer_views) part.render_to = part.update_position = skip;
   // Nothing is styled by CSS, and reading it lays the page out.
   Object.defineProperty(view, "base_font_size", { value: null });
   for (const part of [view, ...view.computed_renderer_views]) {
-    part.update_position = skip;
     for (const visual of [...part.visuals, ...part.glyph?.visuals ?? []]) visual["_get_css_value"] = () => "";
     if (!part.glyph) continue;
     // Lines are cut at the frame, and `markColumns` leaves out the marks beyond it.

@@ -2,6 +2,7 @@
 /** @import { Figure } from "./bokeh.js" */
 /** @import { Pen } from "./layers.js" */
 import { make, makeSvg, write } from "../runtime/dom.js";
+import { afterPaint } from "../runtime/timing.js";
 import { mountFigure } from "./bokeh.js";
 import { areAlike, circlesOf, createDotPainter } from "./dots.js";
 import { measure, projection, shareOn, sizeOf, valueOn } from "./geometry.js";
@@ -146,7 +147,7 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
 
   async function mount() {
     mounting = true;
-    const library = await bokeh();
+    const [library] = await Promise.all([bokeh(), afterPaint()]); // a new tab's numbers come first
     if (signal.aborted) return;
     figure = await mountFigure(library, stage, drawing.bokeh, signal, feed);
     element.dataset.drawn = "";

@@ -60,7 +60,7 @@ def test_the_catalogues_have_the_same_texts_and_values(view):
 def test_every_text_that_a_layout_names_exists(view):
     layout = json.loads(answer(key_of(view)))["piece"]
     named = set(re.findall(r'data-(?:text|label)="([\w.-]+)', layout["markup"]))
-    named |= {chart[axis]["title"] for chart in layout["charts"].values() for axis in "xy"} - {""}
+    named |= {chart["title"] for chart in layout["charts"].values()} - {""}
     assert named
     assert named <= texts_of(view).keys()
 
