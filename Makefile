@@ -3,14 +3,16 @@ BIN := .venv/bin
 COMPILE := $(BIN)/uv pip compile -q pyproject.toml --universal --python-version 3.11 --fork-strategy fewest \
 	--no-header --no-annotate
 
-.PHONY: run test test-versions test-browsers test-integrations lint bench pins
+.PHONY: run test test-sweeps test-versions test-browsers test-integrations lint bench pins
 
 run: .venv/requirements.installed
 	$(BIN)/noise-schedules serve $(ARGS)
 
-test: .venv/requirements-dev.installed
+test: TESTS := not sweep
+test-sweeps: TESTS := sweep
+test test-sweeps: .venv/requirements-dev.installed
 	$(BIN)/python -m compileall -q schedules app # once, for the many processes that the tests start
-	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal -m "$(TESTS)" $(ARGS)
 
 test-versions: .venv/requirements-dev.installed
 	tools/test_versions.sh

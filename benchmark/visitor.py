@@ -27,7 +27,11 @@ async def fetch(url: str, *, unpack: bool = False) -> bytes:
 
 def opening_keys(view: str, schedule: str = "linear", **choices: Any) -> list[str]:
     values = snapshot(State(**choices)) | {"schedule": schedule}
-    return keys(VIEWS[view], values, moves=0) + [key_of(DESCRIPTION, schedule)] * (schedule not in NAMED)
+    # `design` asks for its schedule by itself, as a drawing has no need of it.
+    given = [key_of(view, "given", schedule)] * (view == "design")
+    return (
+        keys(VIEWS[view], values, moves=0) + given + [key_of(DESCRIPTION, schedule)] * (schedule not in NAMED)
+    )
 
 
 class Visitor:

@@ -148,10 +148,7 @@ class NoiseWidget(MessagingComponent):
     async def _answer(self, ticket: str, question: Question) -> str:
         if upload := uploads.checked(question.get("upload")):
             self._uploads[upload["id"]] = upload
-        key = question["key"]
-        if (own_id := own_id_in(key)) and not self._own(own_id):
-            return problem("unknown_file")
-        [answer] = await self._awaited(ticket, [self._submit(key, visitor=id(self))])
+        [answer] = await self._awaited(ticket, [self._submit(question["key"], visitor=id(self))])
         return answer
 
     async def _awaited(self, ticket: str, futures: Iterable[Future[str]]) -> list[str]:

@@ -108,8 +108,6 @@ class _Pieces(_Handler):
             return answered(problem("outdated"))
         if len(key) > _MAX_KEY:
             return answered(problem("no_such_piece"))
-        if own_id_in(key) and not upload:
-            return answered(problem("unknown_file"))
         visitor = self.get_query_argument("visitor", "") or self.request.remote_ip
         return self._library.workers.submit(key, upload, visitor=visitor)
 

@@ -75,6 +75,8 @@ class Workers:
         self, key: str, own: Own | None = None, *, visitor: Hashable = None, ahead: bool = False
     ) -> Future[str]:
         """Promises an `Answer` as JSON. Cancel the future to withdraw the question."""
+        if own is None and own_id_in(key):
+            return answered(problem("unknown_file"))
         parts = parts_of(key)
         if len(parts) == 1 and key not in self._done:  # a layout needs Bokeh, which workers do without
             text = answer(key)

@@ -1,4 +1,4 @@
-"""What a fresh server takes to compute each view's opening, for usual and for tuned schedules."""
+"""What a fresh server takes to compute each view's opening, for usual schedules and for a formula."""
 
 import asyncio
 from collections.abc import Iterator

@@ -17,6 +17,9 @@ Float = TypeVar("Float", bound=np.floating[Any])
 LOWEST_LOGIT = -60.0
 """A weight this small changes nothing, and smaller ones become subnormal floats, which are slow."""
 
+_CLEAN = 60.0
+"""A log-SNR at which the noise is lost in rounding, and yet exact points have a variance to divide by."""
+
 
 def scales(mixture: Mixture, log_snr: float) -> tuple[float, float, float]:
     """α = √ᾱ, σ = √(1 − ᾱ), and the variance v of one component of x_t = α·x₀ + σ·ε."""
@@ -37,7 +40,7 @@ def posterior(mixture: Mixture, x: NDArray[Float], log_snr: float) -> NDArray[Fl
 
 def denoise(mixture: Mixture, x: NDArray[Float], log_snr: float) -> NDArray[Float]:
     """E[x₀ | x_t] for points of shape (count, 2), in their own precision. The log-SNR may be ±∞."""
-    alpha, sigma, v = scales(mixture, log_snr)
+    alpha, sigma, v = scales(mixture, min(log_snr, _CLEAN))
     # One product sums the weighted means and the weights, which saves two passes over the largest array.
     sums = _constants(mixture, x.dtype)[2] @ _likelihoods(mixture, x, alpha, v)
     return np.asarray((sums[:2] * (sigma**2 / v / sums[2])).T + alpha * mixture.spread**2 / v * x)

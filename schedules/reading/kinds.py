@@ -124,6 +124,8 @@ def _choose(columns: list[Column], kind: str | None) -> tuple[Column, str]:
     named = [(column, said) for column in columns if (said := kind_of(column.label))]
     if kind == "flow-timesteps":
         named += [(column, kind) for column in columns if names_timesteps(column.label)]
+    # A column that was left blank is no rival to one that is filled in.
+    named = [each for each in named if any(cell not in ("", None) for cell in each[0].cells)] or named
     if kind is None and len({said for _, said in named}) == 1:
         kind = named[0][1]
     if kind is None:

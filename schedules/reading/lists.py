@@ -23,7 +23,7 @@ _FLAGS = re.IGNORECASE | re.VERBOSE
 _DATA = re.compile(rf"""[\s,;|"'(\[~≈<>]*+{_VALUE} | [\s(\[]++$""", _FLAGS)
 _LABELLED = re.compile(
     rf"""(?P<label>[^\W\d][^:=,;\t(\[]*+) (?P<sign>[:=,;\t]?) \s*+
-    (?= (?P<list> [(\[][\s(\[]*+(?:$|{_VALUE}) | [-+\d.e]++[,;\s]++[-+]?\.?\d ) | {_VALUE} )""",
+    (?= (?P<list> [(\[][\s(\["']*+(?:$|{_VALUE}) | [-+\d.e]++[,;\s]++[-+]?\.?\d ) | {_VALUE} )""",
     _FLAGS,
 )
 _WORD = re.compile(r"[^\W\d_]{3,}")
@@ -129,11 +129,16 @@ def _with_decimal_points(body: str, heading: str) -> str:
     return re.sub(r"(?<=\d),(?=\d)", ".", body)
 
 
+def _heads_index_and_kind(heading: str) -> bool:
+    index, _, kind = heading.partition(",")
+    return names_index(index) and bool(kind_of(kind))
+
+
 def _table(body: str, heading: str) -> list[Column]:
     lines = [line.strip(" ") for line in body.split("\n")]
     if all(line.endswith(",") for line in lines[:-1]) and not lines[-1].endswith(",") and ", " in body:
         lines = [" ".join(lines)]  # a wrapped list, copied without its brackets
-    elif all(line.count(",") == line.endswith(",") for line in lines):
+    elif all(line.count(",") == line.endswith(",") for line in lines) and not _heads_index_and_kind(heading):
         lines = [line.removesuffix(",") for line in lines]
     unquoted = re.sub(r'"[^"]*+"', "", lines[0])
     delimiter = next((mark for mark in ";\t|," if mark in unquoted), " ")

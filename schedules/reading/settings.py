@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from typing import Any, TypedDict
 
 from ..messages import InputError
@@ -28,7 +29,7 @@ class Settings:
         for key in document:
             if key not in defaults and key.strip().lower() in defaults:
                 raise InputError("key-case", key=key, right=key.strip().lower())
-        self._values = {key: document.get(key, default) for key, default in defaults.items()}
+        self._values = {key: _unquoted(document.get(key, default)) for key, default in defaults.items()}
         self._defaults = defaults
         self.options = options
         self.options_used: dict[str, object] = {}
@@ -74,6 +75,11 @@ class Settings:
             mu = base + (top - base) * (tokens - fewest) / (most - fewest)
         self.options_used["mu"] = mu
         return mu
+
+
+def _unquoted(value: object) -> object:
+    is_number = isinstance(value, str) and re.fullmatch(r"[-+]?(\d++\.?\d*+|\.\d++)([eE][-+]?\d++)?", value)
+    return float(str(value)) if is_number else value
 
 
 def shown(value: object) -> str:

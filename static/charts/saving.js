@@ -97,7 +97,11 @@ function shapesOf(node, plots) {
   const ground = style.backgroundColor === "rgba(0, 0, 0, 0)"
     ? []
     : [groundOf({ x, y, width, height }, style)];
-  return [...ground, ...[...node.childNodes].flatMap((child) => shapesOf(child, plots))];
+  const bottom = y + height;
+  const rule = node.matches("th, td")
+    ? [makeSvg("line", { x1: x, x2: x + width, y1: bottom, y2: bottom, stroke: style.borderBottomColor })]
+    : [];
+  return [...ground, ...rule, ...[...node.childNodes].flatMap((child) => shapesOf(child, plots))];
 }
 
 /**

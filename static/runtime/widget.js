@@ -174,7 +174,7 @@ export function mountWidget(container, opening, { supplier, scripts, place, link
     );
     status.show(panel, {
       remarks: chartsLate ? [...remarks, text("charts_late")] : remarks,
-      doing: offer?.doing() ?? (waiting ? text("computing") : null),
+      doing: offer?.doing() ?? (waiting ? (view?.text ?? text)("computing") : null),
       trouble: trouble ? explain(trouble, view?.text)() : null,
       outdated: !ready,
     });

@@ -109,6 +109,36 @@ def test_language_and_theme_follow_the_browser_unless_pinned_and_leave_nothing_b
     assert "линейное" in widget.labels("snr")
 
 
+def test_parts_off_screen_follow_the_theme_and_the_page_keeps_its_height(visit_server):
+    widget = visit_server("view=sampling&theme=light")
+    heights = widget.root.evaluate("""async (root) => {
+      const heights = [root.offsetHeight];
+      root.querySelector(".theme").click();
+      for (let frame = 0; frame < 4; frame++) {
+        heights.push(root.offsetHeight);
+        await new Promise(requestAnimationFrame);
+      }
+      return heights;
+    }""")
+    assert len(set(heights)) == 1
+    expect(widget("[data-note=kernel] b")).to_be_visible()
+    assert widget.layer("kernel", "true")["colour"] == ["#7aa7ff"]
+
+
+def test_repainting_reads_no_style_from_the_page(visit_server):
+    """Each reading would lay the page out in the middle of a frame."""
+    widget = visit_server()
+    widget.page.evaluate("""() => {
+      const original = getComputedStyle;
+      window.readings = [];
+      window.getComputedStyle = (element) => (readings.push(element.className), original(element));
+    }""")
+    widget.slide("t", 0.2)
+    widget.root.locator(".theme").dispatch_event("click")
+    assert widget.layer("snr", "marker")["x"] == [0.2]
+    assert [name for name in widget.page.evaluate("readings") if "bk-" in name] == []
+
+
 def save(widget, figure, kind):
     widget(f"[data-figure={figure}] summary").click()
     with widget.page.expect_download() as download:
@@ -131,4 +161,5 @@ def test_a_figure_is_saved_as_vectors_and_as_a_sharp_picture_with_its_caption(vi
     assert (0x1F, 0x5F, 0xE8) in {colour for _, colour in picture.getcolors(1 << 24)}
     widget.open_tab("budget")
     table = ElementTree.parse(save(widget, "shares", "svg"))
+    assert len(table.findall(".//{*}line")) == 4 * 4  # a rule under each cell
     assert {"74%", "326"} <= {each.text for each in table.iterfind(".//{*}text")}

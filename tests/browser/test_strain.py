@@ -5,6 +5,7 @@ import random
 import re
 from urllib.parse import urlencode
 
+import pytest
 from playwright.sync_api import expect
 
 from schedules.app.protocol.fields import field
@@ -12,6 +13,8 @@ from schedules.app.state import FIELDS, State
 from schedules.app.views import VIEWS
 from schedules.notation import shown
 from tests.browser.widget import census
+
+pytestmark = pytest.mark.sweep
 
 MOVES = int(os.environ.get("WALK_MOVES", "24"))
 LINKABLE = [name for name in FIELDS if field(name)["kind"] != "text"]

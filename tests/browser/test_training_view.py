@@ -55,6 +55,18 @@ def test_a_samplers_path_is_called_so_even_without_notes(visit_server):
     expect(widget(".path")).to_be_visible()
 
 
+def test_it_says_that_it_is_training_until_the_network_comes(visit_server):
+    widget, held = visit_server("view=training&lang=en"), []
+    widget.page.route("**/pieces*", lambda route: held.append(route))
+    widget.choose("sigmoid")
+    box = widget.root.locator(".waiting")
+    expect(box).to_have_text("Training the network…")
+    expect(box.get_by_role("progressbar")).to_be_visible()
+    held.pop().continue_()
+    expect(box).to_be_hidden()
+    expect(widget("[data-figure=chosen] [data-caption]")).to_contain_text("sigmoid")
+
+
 def test_a_file_says_which_schedules_it_was_trained_for(page, exported):
     widget = Widget(
         page, f"{exported('all').as_uri()}?view=training&lang=en&schedule=quadratic&dataset=spiral"

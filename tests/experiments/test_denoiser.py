@@ -21,6 +21,11 @@ def test_two_points_are_denoised_by_tanh() -> None:
     assert_allclose(denoise(pair, X, 0.0)[:, 0], np.tanh(np.sqrt(2) * X[:, 0]))
 
 
+def test_with_no_noise_exact_points_give_the_nearest() -> None:
+    pair = Mixture(np.array([[1.0, 0], [-1, 0]]), 0.0, np.array([0, 1]))
+    assert_allclose(denoise(pair, np.array([[0.9, 0.2], [-1, 0]]), np.inf), pair.means)
+
+
 def test_pure_noise_gives_the_mean_and_clean_data_stays(mixture: Mixture) -> None:
     assert_allclose(denoise(mixture, X, -np.inf), 0, atol=1e-14)
     assert_allclose(denoise(mixture, X, np.inf), X)

@@ -35,6 +35,11 @@ def test_matches_diffusers(case: dict[str, Any]) -> None:
     assert (curve[1:] <= curve[:-1]).all()
 
 
+def test_a_number_in_quotes_is_that_number() -> None:
+    quoted = source_of("DDIM", beta_start="1e-1", beta_end="0.5", num_train_timesteps="2")
+    assert quoted.schedule.alpha_bar(1) == pytest.approx(0.9 * 0.5)
+
+
 def test_every_class_has_a_case() -> None:
     assert {case["config"]["_class_name"] for case in CASES} == set(CLASSES)
 
@@ -58,7 +63,7 @@ def test_a_printed_scheduler_is_a_config() -> None:
         ("DDIM", {"beta_schedule": "sigmoid"}, "sigmoid"),
         ("DDIM", {"timestep_spacing": "middle"}, "timestep_spacing"),
         ("DDIM", {"Beta_End": 0.01}, "Spell it beta_end"),
-        ("DDIM", {"beta_end": "0.01"}, "beta_end"),
+        ("DDIM", {"beta_end": "small"}, "beta_end"),
         ("DDIM", {"beta_end": 1.5}, "beta_end"),
         ("DDIM", {"rescale_betas_zero_snr": "false"}, "rescale_betas_zero_snr"),
         ("DDIM", {"num_train_timesteps": 10**12}, "100000"),

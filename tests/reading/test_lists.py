@@ -82,6 +82,8 @@ def test_every_form_gives_the_same_values(text: str) -> None:
         ",sigma\n0,14.5\n1,3.25\n2,0.125",
         "sigma\ttimestep\tnote\n14.5\t999\tfirst\n3.25\t600\t\n0.125\t10\tlast",
         "sigmas: 14.5, 3.25, 0.125",
+        'sigmas = ["14.5", "3.25", "0.125"]',
+        "step,beta,sigma\n1,,14.5\n2,,3.25\n3,,0.125",
         "scheduler.sigmas = tensor([14.5, 3.25, 0.125])",
         '{"name": "mine", "timesteps": [9, 5, 1], "Sigmas": [14.5, 3.25, 0.125, 0]}',
         'A title\n[{"step": 1, "sigma": 14.5}, {"step": 2, "sigma": 3.25}, {"step": 3, "sigma": 0.125}]',
@@ -94,6 +96,11 @@ def test_a_header_or_key_names_the_kind(text: str) -> None:
 @pytest.mark.parametrize("values", [np.float32(SIGMAS), [SIGMAS], list(enumerate(SIGMAS))])  # type: ignore[arg-type]
 def test_npy(values: ArrayLike) -> None:
     assert sigmas_in(npy(values), "sigmas") == pytest.approx(SIGMAS)
+
+
+def test_a_blank_column_is_refused_as_blank() -> None:
+    with pytest.raises(InputError, match="Value 1 is empty"):
+        read(b"t,beta\n1,\n2,\n3,\n", "list")
 
 
 def test_a_header_tells_whole_numbers_from_decimal_commas() -> None:
