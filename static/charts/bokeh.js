@@ -108,9 +108,10 @@ function mendPainting(view) {
  */
 function spareWork(view) {
   const skip = () => {};
-  // The borders are fixed, so tick labels need not be measured again.
-  const checkLayout = view["_invalidate_layout_if_needed"].bind(view);
-  view["_invalidate_layout_if_needed"] = () => view["_needs_layout"] && checkLayout();
+  // The borders are fixed, so the axes need not measure their labels to claim room.
+  for (const axis of view.axis_views) {
+    Object.defineProperty(axis, "extents", { value: { tick: 0, tick_label: 0, axis_label: 0 } });
+  }
   // No range follows the data.
   Object.defineProperty(view, "invalidate_dataranges", { set: skip });
   // No element is pinned to the canvas or to a layer, and moving one rewrites a style sheet.
@@ -121,8 +122,8 @@ function spareWork(view) {
   for (const part of [view, ...view.computed_renderer_views]) {
     for (const visual of [...part.visuals, ...part.glyph?.visuals ?? []]) visual["_get_css_value"] = () => "";
     if (!part.glyph) continue;
-    // Lines are cut at the frame, and `markColumns` leaves out the marks beyond it.
-    part.glyph["_mask_data"] = null;
+    // Nothing is looked up by its place: lines are cut at the frame, and `markColumns` drops marks beyond it.
+    Object.assign(part.glyph, { "_mask_data": null, index_data: skip });
     // Nothing is selected, muted or thinned out.
     const unused = [part.selection_glyph, part.nonselection_glyph, part.muted_glyph, part.decimated_glyph];
     for (const glyph of unused) Object.assign(glyph, { set_data: skip, set_visuals: skip, map_data: skip });

@@ -32,8 +32,9 @@ def test_a_component_counts_its_pages():
 @pytest.mark.parametrize(
     "name",
     [
-        "_invalidate_layout_if_needed",
-        "_needs_layout",
+        "axis_views",
+        "extents",
+        "index_data",
         "invalidate_painters",
         "pixel_ratio",
         "computed_renderer_views",
