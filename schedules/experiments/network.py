@@ -93,7 +93,7 @@ def _activations(weights: Floats, x: Floats, levels: Levels) -> list[Floats]:
     for matrix, bias in hidden:
         output = _product(matrix, values[-1])
         output += bias
-        values.append(np.maximum(output, 0, out=output))
+        values.append(np.maximum(output, np.zeros_like(output), out=output))  # a scalar 0 is thrice as slow
     return [*values, _product(last.matrix, values[-1]) + last.bias]
 
 
