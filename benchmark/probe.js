@@ -31,12 +31,19 @@
           inFrame
         ) continue;
         if (performance.now() - frames[frames.length - 1].end < quiet) continue;
-        return { inputs: inputs.splice(0), frames: frames.splice(0) };
+        return { inputs: inputs.splice(0), frames: frames.splice(0), pace: Math.min(pace(), pace()) };
       }
       throw new Error(`the page did not redraw ${plots} plot(s) or did not show new numbers`);
     },
   };
   Object.assign(window, { probe });
+
+  /** The time of a fixed loop, which tells whether this core is running at its full speed. */
+  function pace() {
+    const [start, sums] = [performance.now(), new Int32Array(64)];
+    for (let i = 0; i < 5_000_000; i++) sums[i & 63] += i;
+    return performance.now() - start;
+  }
 
   /** @param {any} node */
   function plotNumber(node) {

@@ -1,7 +1,8 @@
 """Pages with `probe.js` in them, and the times that follow from its log."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple, TypedDict, cast
@@ -18,6 +19,10 @@ from .servers import HOST
 # Any other host fails at once, so that no peer waits for a font.
 _LOOPBACK_ONLY = (f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {HOST}", "--no-proxy-server")
 SLOW_LINK = {"offline": False, "latency": 400, "downloadThroughput": 200_000, "uploadThroughput": 94_000}
+_SLOWER = 1.4
+_MOST_TRIES = 4
+_paces: list[float] = []
+"""All of this run's. The least is the processor's full speed."""
 
 
 class Frame(TypedDict):
@@ -33,6 +38,8 @@ class Log(TypedDict):
 
     inputs: list[float]
     frames: list[Frame]
+    pace: float
+    """The time of a fixed loop, run once the page had settled."""
 
 
 @contextmanager
@@ -85,18 +92,41 @@ def input_to_paint(log: Log) -> float:
     return log["frames"][-1]["end"] - log["inputs"][0]
 
 
-def time_slider_to_paint(browser: Browser, url: str, presses: int) -> float:
-    """The median for the `snr` widget. Each press must redraw both plots and show the right ᾱ."""
+class KeyTimes(NamedTuple):
+    """Medians of key to paint."""
+
+    steady: float
+    """Of the presses before and after which the processor ran at its full speed."""
+    overall: float
+
+
+def key_times(press: Callable[[int], Log], count: int) -> KeyTimes:
+    """Presses until `count` are steady: a shared machine's core runs at half speed for seconds at a time."""
+    logs: list[Log] = []
+    steady: list[float] = []
+    # An even number, so that a control that goes there and back ends where it began.
+    while len(logs) % 2 or (len(steady) < count and len(logs) < _MOST_TRIES * count):
+        logs.append(press(len(logs)))
+        _paces.append(logs[-1]["pace"])
+        limit = _SLOWER * min(_paces)
+        steady = [input_to_paint(b) for a, b in pairwise(logs) if max(a["pace"], b["pace"]) <= limit]
+    overall = median(map(input_to_paint, logs))
+    return KeyTimes(median(steady) if len(steady) >= count / 2 else overall, overall)
+
+
+def time_slider_to_paint(browser: Browser, url: str, presses: int) -> KeyTimes:
+    """For the `snr` widget. Each press must redraw both plots and show the right ᾱ."""
     *_, start, step = SLIDER
-    times = []
+
+    def press(done: int) -> Log:
+        page.keyboard.press("ArrowRight")
+        log = settled(page, plots=2)
+        on_screen = [frame["text"] for frame in log["frames"] if frame["text"]][-1].split("|")[0]
+        expected = shown(get(LESSON[0]).alpha_bar(start + (done + 1) * step).item(), 4)
+        if on_screen != expected:
+            raise RuntimeError(f"{url} shows ᾱ = {on_screen} where {expected} is right")
+        return log
+
     with opened(browser, url) as (page, _):
         page.get_by_role("slider").first.focus()
-        for press in range(1, presses + 1):
-            page.keyboard.press("ArrowRight")
-            log = settled(page, plots=2)
-            on_screen = [frame["text"] for frame in log["frames"] if frame["text"]][-1].split("|")[0]
-            expected = shown(get(LESSON[0]).alpha_bar(start + press * step).item(), 4)
-            if on_screen != expected:
-                raise RuntimeError(f"{url} shows ᾱ = {on_screen} where {expected} is right")
-            times.append(input_to_paint(log))
-    return median(times)
+        return key_times(press, presses)

@@ -11,11 +11,11 @@ from playwright.sync_api import Browser, Page
 from app.views import VIEWS
 
 from ..inputs import betas_file
-from ..probe import chromium, input_to_paint, opened, settled, time_slider_to_paint
+from ..probe import KeyTimes, Log, chromium, input_to_paint, key_times, opened, settled, time_slider_to_paint
 from ..servers import BASELINE, PRODUCT, export, serving
 from ..table import Row, amount, lower
 
-PRESSES = 10
+PRESSES = 8
 _CONTROLS = (
     "section:not([hidden]) form:not([hidden]) :is([data-field]:not([type=radio], [type=text]), [data-handle],"
     " [data-knob], [type=radio]:checked):visible"
@@ -42,7 +42,7 @@ _NAME_AND_KIND = """({ dataset, type, role }) => dataset.knob ? [dataset.knob, "
 def measure() -> Iterator[Row]:
     with chromium() as browser, TemporaryDirectory() as folder, serving(BASELINE) as peer:
         # Anew for each row, as a machine's speed drifts over the minutes that all this takes.
-        baseline = partial(time_slider_to_paint, browser, peer.url, 2 * PRESSES)
+        baseline = partial(time_slider_to_paint, browser, peer.url, PRESSES)
         file = export(Path(folder, "all.html"), "--view", "all")
         yield from _each_control(browser, "exported", file.as_uri(), baseline)
         with serving(PRODUCT) as server:
@@ -50,14 +50,14 @@ def measure() -> Iterator[Row]:
                 # Has every piece computed; how long that takes is the `computing` section's matter.
                 context.request.head(f"{server.url}embed/all", timeout=120_000)
             yield from _each_control(browser, PRODUCT, server.url, baseline)
-            theirs = baseline()
+            theirs = baseline().steady
             with opened(browser, f"{server.url}?view=inspect&part=model") as (page, _):
                 for count in (1000, 10_000, 100_000):
                     title = f"input to paint, inspect: a file of {count:,} values"
                     yield lower(title, _chosen(page, Path(folder), count), "ms", BASELINE, theirs, None)
 
 
-def _each_control(browser: Browser, host: str, url: str, baseline: Callable[[], float]) -> Iterator[Row]:
+def _each_control(browser: Browser, host: str, url: str, baseline: Callable[[], KeyTimes]) -> Iterator[Row]:
     """For each view with all its parts, the slowest control; the others are listed."""
     for view in VIEWS:
         with opened(browser, f"{url}?view={view}") as (page, _):
@@ -71,8 +71,13 @@ def _each_control(browser: Browser, host: str, url: str, baseline: Callable[[], 
             (f"slowest that waits for Python, {view}", remote, None),
         ):
             if times:
+                steady = {name: each.steady for name, each in times.items()}
+                overall = max(each.overall for each in times.values())
+                detail = (
+                    f"{_listed(steady)}; over all presses {overall:.1f} ms, {theirs.overall / overall:.1f}×"
+                )
                 yield lower(
-                    f"{title} ({_listed(times)})", max(times.values()), "ms", BASELINE, theirs, target
+                    f"{title} ({detail})", max(steady.values()), "ms", BASELINE, theirs.steady, target
                 )
     yield from _first_visits(browser, host, url)
 
@@ -102,10 +107,12 @@ def _listed(times: dict[str, float]) -> str:
     return ", ".join(f"{name} {time:.1f}" for name, time in times.items())
 
 
-def _own_controls(page: Page, view: str, *, computes: bool) -> tuple[dict[str, float], dict[str, float]]:
+def _own_controls(
+    page: Page, view: str, *, computes: bool
+) -> tuple[dict[str, KeyTimes], dict[str, KeyTimes]]:
     """The times of those that need no Python, and of those that do."""
-    local: dict[str, float] = {}
-    remote: dict[str, float] = {}
+    local: dict[str, KeyTimes] = {}
+    remote: dict[str, KeyTimes] = {}
     for control in page.locator(_CONTROLS).element_handles():
         name, kind = control.evaluate(_NAME_AND_KIND)
         times = remote if kind in _NEEDS_PYTHON else local
@@ -118,8 +125,8 @@ def _own_controls(page: Page, view: str, *, computes: bool) -> tuple[dict[str, f
     return local, remote
 
 
-def _pressed(page: Page, kind: str) -> float:
-    """The median for the control in focus, after a first round that brings what it leads to."""
+def _pressed(page: Page, kind: str) -> KeyTimes:
+    """For the control in focus, after a first round that brings what it leads to."""
     keys, control = _KEYS[kind], page.locator(":focus")
     if control.evaluate(
         "(it) => it.options ? it.selectedIndex === it.length - 1 : it.max && it.value === it.max"
@@ -128,11 +135,14 @@ def _pressed(page: Page, kind: str) -> float:
     elif kind == "select" and control.evaluate("(it) => it.selectedOptions[0]?.disabled"):
         page.keyboard.press(keys[0])  # a menu's prompt cannot be chosen again
         settled(page, plots=0, numbers=False)
-    times = []
-    for press in range(2 + PRESSES):
-        page.keyboard.press(keys[press % len(keys)])
-        times.append(input_to_paint(settled(page, plots=0, numbers=False, quiet=150 if press > 1 else 500)))
-    return median(times[2:])
+
+    def press(done: int, quiet: int = 150) -> Log:
+        page.keyboard.press(keys[done % len(keys)])
+        return settled(page, plots=0, numbers=False, quiet=quiet)
+
+    for done in range(2):
+        press(done, quiet=500)
+    return key_times(press, PRESSES)
 
 
 def _chosen(page: Page, folder: Path, count: int) -> float:

@@ -9,7 +9,7 @@ from ..proxy import Proxy
 from ..servers import BASELINE, PRODUCT, RIVALS, export, serving
 from ..table import Row, amount, at_most, lower
 
-PRESSES = 31
+PRESSES = 20
 ROUND_TRIP = 0.1
 SCATTER_MS = 5  # two medians of the same page differ by up to this
 
@@ -20,12 +20,12 @@ def measure() -> Iterator[Row]:
         for name in (PRODUCT, BASELINE, *RIVALS):
             presses = PRESSES // 2 if name in RIVALS else PRESSES
             with serving(name) as server, Proxy(server, ROUND_TRIP).running() as proxy:
-                near[name] = time_slider_to_paint(browser, server.url, presses)
-                far[name] = time_slider_to_paint(browser, proxy.url, presses)
+                near[name] = time_slider_to_paint(browser, server.url, presses).steady
+                far[name] = time_slider_to_paint(browser, proxy.url, presses).steady
                 if name == PRODUCT:
                     file = export(Path(folder, "snr.html"))
-                    near["exported"] = time_slider_to_paint(browser, file.as_uri(), presses)
-                    far["exported"] = time_slider_to_paint(browser, f"{proxy.url}embed/snr", presses)
+                    near["exported"] = time_slider_to_paint(browser, file.as_uri(), presses).steady
+                    far["exported"] = time_slider_to_paint(browser, f"{proxy.url}embed/snr", presses).steady
     peers = {BASELINE: 10} | dict.fromkeys(RIVALS, 35)
     for host in (PRODUCT, "exported"):
         for peer, times in peers.items():
