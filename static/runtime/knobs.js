@@ -3,6 +3,8 @@ import { make, write } from "./dom.js";
 import { showFill } from "./sliders.js";
 
 const LOG_STEP = 0.01;
+/** @type {Intl.NumberFormat | undefined} */
+let plain;
 
 /**
  * Sliders for the parameters of a schedule or the like, which fill in its description's template.
@@ -12,8 +14,8 @@ const LOG_STEP = 0.01;
  * @returns {(described: Pick<Description, "knobs" | "template">) => void}
  */
 export function attachKnobs(box, store, field = "schedule") {
-  /** @type {{ knob: KnobSlider, slider: HTMLInputElement, label: HTMLElement, value: number }[]} */
-  let rows = [];
+  /** @type {{ knob: KnobSlider, name: Text, slider: HTMLInputElement, label: HTMLElement, value: number }[]} */
+  const rows = [];
   let template = "";
   let spelled = "";
 
@@ -22,22 +24,30 @@ export function attachKnobs(box, store, field = "schedule") {
     slider.value = String(knob.log ? Math.log10(value) : value);
     slider.ariaValueText = String(value);
     showFill(slider);
-    write(
-      label,
-      value.toLocaleString("en", { maximumFractionDigits: 9, useGrouping: false }).replace("-", "−"),
-    );
+    plain ??= new Intl.NumberFormat("en", { maximumFractionDigits: 9, useGrouping: false });
+    write(label, plain.format(value).replace("-", "−"));
   }
 
-  /** @param {KnobSlider} knob */
-  function addRow(knob) {
+  /**
+   * @param {(typeof rows)[number]} row
+   * @param {KnobSlider} knob
+   */
+  function assign(row, knob) {
     const scale = knob.log
       ? [Math.log10(knob.low), Math.log10(knob.high), LOG_STEP]
       : [knob.low, knob.high, knob.step];
     const [min, max, step] = scale.map(String);
-    const slider = make("input", { type: "range", name: knob.name, min, max, step });
-    slider.dataset.knob = knob.name;
-    const row = { knob, slider, label: make("b", { ariaHidden: "true" }), value: knob.value };
+    Object.assign(row.slider, { name: knob.name, min, max, step });
+    row.slider.dataset.knob = row.name.data = knob.name;
+    row.knob = knob;
+  }
+
+  /** @param {KnobSlider} first */
+  function addRow(first) {
+    const [slider, label] = [make("input", { type: "range" }), make("b", { ariaHidden: "true" })];
+    const row = { knob: first, name: new Text(), slider, label, value: first.value };
     slider.addEventListener("input", () => {
+      const { knob } = row;
       const moved = knob.log ? Number((10 ** slider.valueAsNumber).toPrecision(3)) : slider.valueAsNumber;
       row.value = Math.min(knob.high, Math.max(knob.low, moved));
       showRow(row);
@@ -47,7 +57,7 @@ export function attachKnobs(box, store, field = "schedule") {
       );
       store.set({ [field]: spelled });
     });
-    box.append(make("div", { className: "slider" }, make("label", {}, knob.name, slider), row.label));
+    box.append(make("div", { className: "slider" }, make("label", {}, row.name, slider), label));
     return row;
   }
 
@@ -57,8 +67,9 @@ export function attachKnobs(box, store, field = "schedule") {
     spelled = "";
     if (described.template !== template) {
       template = described.template;
-      box.replaceChildren();
-      rows = described.knobs.map(addRow);
+      // Rows are used again, as new sliders are slow to style and lay out.
+      for (const { label } of rows.splice(described.knobs.length)) label.parentElement?.remove();
+      described.knobs.forEach((knob, i) => assign(rows[i] ??= addRow(knob), knob));
     }
     rows.forEach((row, i) => showRow(Object.assign(row, { value: described.knobs[i].value })));
   };
