@@ -48,7 +48,10 @@ export function attachFrame(root, store, link) {
     setLanguage(language.value = values.lang);
     root.style.colorScheme = values.theme;
     root.classList.toggle("no-notes", !values.notes);
-    if (wordedIn !== (wordedIn = values.lang)) { for (const word of [fillTexts, showShare]) word(text); }
+    if (wordedIn !== (wordedIn = values.lang)) {
+      fillTexts(text);
+      showShare(text);
+    }
     show(one(root, ".header"), tabbed);
     theme.ariaPressed = String(values.theme === "dark");
     for (const tab of tabs) {
