@@ -46,10 +46,12 @@ export function markColumns(marks, { colour, zoom, scales }) {
    */
   const column = (value) => (Array.isArray(value) ? value : Array.from({ length }, () => value));
   /** @param {"x" | "y"} axis Bokeh skips a mark at NaN. */
-  const inFrame = (axis) =>
-    column(marks?.[axis] ?? NaN).map((value) =>
-      Math.abs(shareOn(scales[axis])(value) - 0.5) <= 0.5 + OVERHANG ? value : NaN
+  function inFrame(axis) {
+    const share = shareOn(scales[axis]);
+    return column(marks?.[axis] ?? NaN).map((value) =>
+      Math.abs(share(value) - 0.5) <= 0.5 + OVERHANG ? value : NaN
     );
+  }
   return {
     x: inFrame("x"),
     y: inFrame("y"),
