@@ -18,6 +18,8 @@ export function attachKnobs(box, store, field = "schedule") {
   const rows = [];
   let template = "";
   let spelled = "";
+  /** @type {object | null} */
+  let shown = null;
 
   /** @param {(typeof rows)[number]} row */
   function showRow({ knob, slider, label, value }) {
@@ -63,8 +65,8 @@ export function attachKnobs(box, store, field = "schedule") {
 
   return (described) => {
     // While a knob leads, the descriptions that come are of where it was.
-    if (spelled && store.values[field] === spelled) return;
-    spelled = "";
+    if (spelled ? store.values[field] === spelled : described === shown) return;
+    [spelled, shown] = ["", described];
     if (described.template !== template) {
       template = described.template;
       // Rows are used again, as new sliders are slow to style and lay out.

@@ -39,6 +39,7 @@ export function openView(panel, layout, context) {
   /** @type {Values} */
   let current;
   let name = "";
+  let styledFor = "";
   /** @type {Record<string, unknown> | null} */
   let drawn = null;
   /** @type {Set<string>} */
@@ -120,7 +121,9 @@ export function openView(panel, layout, context) {
     showChoices(values, described) {
       const { lang, theme, part } = current ?? {};
       current = values;
-      if (lang !== values.lang || theme !== values.theme) parts.postponeUnseen();
+      if (styledFor !== (styledFor = [values.lang, values.theme, described.template].join())) {
+        parts.postponeUnseen();
+      }
       if (theme !== values.theme) Object.values(plots).forEach((plot) => plot.recolour());
       if (lang !== values.lang || part !== values.part) {
         text = createTexts(values.lang, layout.texts, shell.texts);

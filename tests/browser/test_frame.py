@@ -125,6 +125,35 @@ def test_parts_off_screen_follow_the_theme_and_the_page_keeps_its_height(visit_s
     assert widget.layer("kernel", "true")["colour"] == ["#7aa7ff"]
 
 
+@pytest.mark.parametrize("scrolled", [0, 500])
+def test_only_what_is_off_screen_waits_for_a_new_schedule_and_nothing_jumps(visit_server, scrolled):
+    widget = visit_server("view=inspect&schedule=cosine&lang=en", viewport={"width": 1280, "height": 700})
+    widget.choose("linear")
+    widget.page.evaluate("(y) => scrollTo(0, y)", scrolled)
+    widget.page.wait_for_timeout(100)
+    frames = widget.root.evaluate("""async (root) => {
+      root.querySelector("#inspect [value=cosine]").click();
+      const frames = [];
+      for (let frame = 0; frame < 4; frame++) {
+        await new Promise(requestAnimationFrame);
+        const waiting = [...root.querySelectorAll("[style*=content-visibility]")];
+        const boxes = waiting.map((box) => box.getBoundingClientRect());
+        frames.push({
+          seen: boxes.filter(({ top, bottom }) => top < innerHeight && bottom > 0).length,
+          waiting: waiting.length,
+          heading: root.querySelector("[data-part=emphasis] h2").getBoundingClientRect().top,
+        });
+      }
+      return frames;
+    }""")
+    assert frames[0]["waiting"] > 0
+    assert frames[-1]["waiting"] == 0
+    assert {frame["seen"] for frame in frames} == {0}
+    assert len({frame["heading"] for frame in frames}) == 1
+    expect(widget("[data-emphasis='draws:1']")).to_have_text("50%")
+    expect(widget(".runs tbody th")).to_have_text("cosine", use_inner_text=True)
+
+
 def test_repainting_reads_no_style_from_the_page(visit_server):
     """Each reading would lay the page out in the middle of a frame."""
     widget = visit_server()
