@@ -37,7 +37,7 @@ export async function mountFigure(Bokeh, element, json, signal, prepare) {
     ...controls,
     /** Bokeh would paint a frame later, and skip every other frame of an animation. */
     paint: () => void view.paint(),
-    /** @param {boolean} resting A resting figure gives up its pixels, which are most of its memory. */
+    /** @param {boolean} resting */
     rest(resting) {
       for (const { canvas, bbox, pixel_ratio } of sheetsOf(view)) {
         canvas.width = resting ? 0 : bbox.width * pixel_ratio;

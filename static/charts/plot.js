@@ -232,8 +232,15 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
     recolour,
     reword: () => void (stale.labels = true),
     flush,
-    /** @param {boolean} resting */
-    rest: (resting) => figure?.rest(resting),
+    /** @param {boolean} resting A resting chart gives up its pixels, which are most of its memory. */
+    rest(resting) {
+      for (const [name, cloud] of clouds) {
+        if (!resting) stale.clouds.add(name);
+        else [cloud.canvas.width, cloud.paint] = [0, createDotPainter(cloud.canvas, colour)];
+      }
+      if (!resting) handOver();
+      figure?.rest(resting);
+    },
     paint() {
       if (unpainted) figure?.paint();
       unpainted = false;

@@ -195,3 +195,15 @@ def test_far_from_the_screen_its_charts_give_up_their_pixels_and_come_back_up_to
     # Labels keep their last places, so a few pixels differ.
     was, now = (np.asarray(Image.open(io.BytesIO(shot))) for shot in (before, chart.screenshot()))
     assert (was != now).any(axis=2).mean() < 0.03
+
+
+@pytest.mark.parametrize("back", ["scrollTo(0, 0)", "dispatchEvent(new Event('beforeprint'))"])
+def test_clouds_give_up_their_pixels_too_and_are_the_same_on_return_and_in_print(page, lesson, served, back):
+    lesson(f"<noise-schedules></noise-schedules>{GAP}", served)
+    cloud = Widget(page)("[data-dots=noisy]")
+    before = cloud.evaluate("(it) => it.toDataURL()")
+    page.evaluate("scrollTo(0, 3000)")
+    expect(cloud).to_have_attribute("width", "0")
+    page.evaluate(back)
+    expect(cloud).not_to_have_attribute("width", "0")
+    assert cloud.evaluate("(it) => it.toDataURL()") == before

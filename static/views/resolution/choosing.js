@@ -9,6 +9,15 @@ import { spectra } from "./spectrum.js";
 
 /** @typedef {{ spectra: Record<number, ResolutionScales>, copies?: Copies, name?: string }} Picture */
 
+/** @type {Promise<Copies> | undefined} The photograph's, for all the widgets of a page. */
+let decoded;
+
+/** @param {string} base64 */
+async function copiesOf(base64) {
+  const bytes = Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
+  return halvings(await middleSquare(new Blob([bytes]), FINEST_PAINTED));
+}
+
 /**
  * Keeps the photograph, and a visitor's picture in its place until they go back.
  * @param {Ui<"resolution">} ui
@@ -27,9 +36,8 @@ export function choosePicture(ui, photograph, rules) {
   /** @type {File | null} */
   let opening = null;
 
-  const bytes = Uint8Array.from(atob(photograph.base64), (char) => char.charCodeAt(0));
-  middleSquare(new Blob([bytes]), FINEST_PAINTED).then((values) => {
-    usual.copies = halvings(values);
+  (decoded ??= copiesOf(photograph.base64)).then((copies) => {
+    usual.copies = copies;
     ui.refresh();
   });
 
