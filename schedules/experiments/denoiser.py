@@ -32,7 +32,7 @@ def scales(mixture: Mixture, log_snr: float) -> tuple[float, float, float]:
 
 def posterior(mixture: Mixture, x: NDArray[Float], log_snr: float) -> NDArray[Float]:
     """The chance that each point came from each component, with shape (components, points)."""
-    alpha, _, v = scales(mixture, log_snr)
+    alpha, _, v = scales(mixture, min(log_snr, _CLEAN))
     weights = _likelihoods(mixture, x, alpha, v)
     weights /= weights.sum(axis=0)
     return weights

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 
 from schedules.conversions import sigmoid
 from schedules.datasets import Mixture
-from schedules.experiments.denoiser import denoise
+from schedules.experiments.denoiser import denoise, posterior
 
 X = np.random.default_rng(1).standard_normal((50, 2))
 
@@ -23,7 +23,9 @@ def test_two_points_are_denoised_by_tanh() -> None:
 
 def test_with_no_noise_exact_points_give_the_nearest() -> None:
     pair = Mixture(np.array([[1.0, 0], [-1, 0]]), 0.0, np.array([0, 1]))
-    assert_allclose(denoise(pair, np.array([[0.9, 0.2], [-1, 0]]), np.inf), pair.means)
+    x = np.array([[0.9, 0.2], [-1, 0]])
+    assert_allclose(denoise(pair, x, np.inf), pair.means)
+    assert_allclose(posterior(pair, x, np.inf), np.eye(2), atol=1e-20)
 
 
 def test_pure_noise_gives_the_mean_and_clean_data_stays(mixture: Mixture) -> None:
