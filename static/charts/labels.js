@@ -6,7 +6,7 @@ import { createPlacer } from "./placing.js";
 const MOTION_MS = 150;
 const BOLD_FROM = 2.5;
 /** In ems of the labels. */
-const MARKER_RADIUS = 0.7;
+const [MARKER_RADIUS, LEADING] = [0.7, 1.15];
 /** @type {CanvasRenderingContext2D | null} */
 let ruler = null;
 
@@ -70,12 +70,14 @@ export function createLabels(element) {
        * @param {string} ink
        * @param {number} weight
        * @param {(size: { width: number, height: number }) => Spot | null} find
+       * @param {string[]} rows the text, as it is broken
        */
-      function add(text, ink, weight, find) {
+      function add(text, ink, weight, find, rows = [text]) {
         const pen = ruler ??=
           /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
         pen.font = `${weight} ${size}px ${family}`;
-        const spot = find({ width: pen.measureText(text).width, height: 1.15 * size });
+        const width = Math.max(...rows.map((row) => pen.measureText(row.trim()).width));
+        const spot = find({ width, height: rows.length * LEADING * size });
         if (!spot) return false;
         spots.set(text, spot);
         const inked = (/** @type {string} */ paint) => ({ "data-ink": ink, style: `${paint}:var(--${ink})` });
@@ -85,7 +87,8 @@ export function createLabels(element) {
           );
         }
         const place = { x: spot.box.left, y: spot.box.top + 0.87 * size };
-        drawn.push(makeSvg("text", { ...place, ...inked("fill"), "font-weight": weight }, text));
+        const below = rows.slice(1).map((row) => makeSvg("tspan", { x: place.x, dy: LEADING * size }, row));
+        drawn.push(makeSvg("text", { ...place, ...inked("fill"), "font-weight": weight }, rows[0], ...below));
         return true;
       }
 
@@ -105,15 +108,14 @@ export function createLabels(element) {
         if (!placed && placer.isVisible(index)) unplaced.push(label);
       }
       for (const label of labels) {
-        add(
-          label.text,
-          label.colour,
-          400,
-          (room) =>
-            "at" in label
-              ? placer.atPoint(room, toPixels(...label.at))
-              : placer.inside(room, regionOf(label, frame, toPixels), label.corner),
-        );
+        const { text, colour } = label;
+        /** @param {{ width: number, height: number }} room */
+        const find = (room) =>
+          "at" in label
+            ? placer.atPoint(room, toPixels(...label.at))
+            : placer.inside(room, regionOf(label, frame, toPixels), label.corner);
+        // On a phone, an upright band is narrower than its name.
+        if (!add(text, colour, 400, find) && "x" in label) add(text, colour, 400, find, text.split(/(?<= )/));
       }
       sheet.dataset.unplaced = unplaced.join("\n");
       renew(sheet, drawn);

@@ -38,7 +38,8 @@
       const labels = [...box.querySelectorAll(":scope > svg text")].map((text) => {
         const { x, width } = text.getBBox();
         const [size, baseline] = [parseFloat(getComputedStyle(text).fontSize), Number(text.getAttribute("y"))];
-        return { text: text.textContent, left: x, right: x + width, top: baseline - 0.8 * size, bottom: baseline + 0.2 * size };
+        const foot = [...text.children].reduce((y, row) => y + Number(row.getAttribute("dy")), baseline);
+        return { text: text.textContent, left: x, right: x + width, top: baseline - 0.8 * size, bottom: foot + 0.2 * size };
       });
       const faults = box.querySelector(":scope > svg").dataset.unplaced?.split("\n").filter(Boolean).map((text) => `${text} has no room`) ?? [];
       const { min_border_left, min_border_top, min_border_right, min_border_bottom } = view.model;

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.widget import Widget
+from tests.browser.widget import PHONE, Widget
 
 
 def test_it_opens_on_the_end_of_training_and_tells_the_lessons_story(visit_server):
@@ -76,3 +76,8 @@ def test_a_file_says_which_schedules_it_was_trained_for(page, exported):
     expect(widget.root.locator(".waiting")).to_contain_text("cannot be trained without a server")
     widget.choose("linear")
     expect(widget.root.locator(".waiting")).to_be_hidden()
+
+
+def test_on_a_phone_the_bands_that_the_note_speaks_of_are_named(visit_server):
+    widget = visit_server("view=training&lang=ru", **PHONE)
+    assert {"сигнал преобладает", "почти чистый шум"} <= set(widget.labels("error"))
