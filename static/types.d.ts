@@ -69,8 +69,6 @@ export interface Ui<V extends ViewName = ViewName> extends Look {
   offerFile(file: File, options: Record<string, Value>): Promise<Outcome>;
   /** Draws the view anew, as if everything had changed. */
   refresh(): void;
-  /** The parts that are off screen. */
-  unseenParts(): (string | undefined)[];
 }
 
 /** The values on screen, with the chosen schedule's description, its name and the name of its colour. */

@@ -23,7 +23,6 @@ export function attachParts(panel, signal) {
   signal.addEventListener("abort", () => observer.disconnect());
 
   return {
-    unseen: () => forms.filter((form) => offScreen.has(form)).map((form) => form.dataset.part),
     /** @param {string | null} part null for all */
     show: (part) => forms.forEach((form) => show(form, !part || form.dataset.part === part)),
     /** Leaves the next frame to what is in sight, when most elements are about to be restyled. */

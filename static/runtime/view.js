@@ -68,7 +68,6 @@ export function openView(panel, layout, context) {
     supplier,
     signal,
     refresh,
-    unseenParts: parts.unseen,
     text: (key, values) => text(key, values),
     colour: (colour) => shell.palette[current.theme][colour],
     find: (selector) => one(panel, selector),

@@ -13,7 +13,6 @@ export function setUp(ui) {
   const showReading = attachReading(ui);
   const drawEmphasis = attachEmphasis(ui);
   const drawComparison = attachComparison(ui);
-  const isWatched = watchedParts(ui);
   attachDownloads(ui);
 
   return (state, tables, changed) => {
@@ -28,7 +27,7 @@ export function setUp(ui) {
     }
     if (isNew) first?.scrollIntoView({ block: "nearest" }); // the file may have been dropped far below
 
-    if (calls && lesson_curves && lesson_budgets && isWatched("model")) {
+    if (calls && lesson_curves && lesson_budgets) {
       if (changed("overview")) {
         drawCurve(ui.plots.snr, ui, state, overview.curve, lesson_curves);
         drawBudget(ui.find("[data-figure=shares]"), ui, state, overview.row, lesson_budgets);
@@ -37,29 +36,11 @@ export function setUp(ui) {
       }
       if (changed("overview", "calls")) drawCalls(ui, state, overview, calls);
     }
-    if (training && isWatched("emphasis") && changed("training", "predict", "described")) {
+    if (training && changed("training", "predict", "described")) {
       drawEmphasis(state, training);
     }
-    if (spacings && isWatched("compare")) drawComparison(state, spacings, changed);
+    if (spacings) drawComparison(state, spacings, changed);
   };
-}
-
-/**
- * While a slider is held, the parts that are off screen wait, so that the one in sight follows it twice as fast.
- * @param {Ui<"inspect">} ui
- * @returns {(part: string) => boolean}
- */
-function watchedParts({ panel, refresh, signal, unseenParts }) {
-  /** @type {(string | undefined)[]} */
-  let waiting = [];
-  panel.addEventListener("pointerdown", ({ target }) => {
-    if (!(target instanceof HTMLInputElement && target.type === "range")) return;
-    waiting = unseenParts();
-  });
-  for (const type of ["pointerup", "pointercancel", "scroll"]) {
-    addEventListener(type, () => waiting.splice(0).length && refresh(), { signal, capture: true });
-  }
-  return (part) => !waiting.includes(part);
 }
 
 /**

@@ -131,7 +131,7 @@ def test_parameters_and_any_step_count_reach_the_link(visit_server, new_page):
     Widget(new_page(), widget.page.url).shows(crossing="0.091", calls="37")
 
 
-def test_a_knob_draws_while_it_is_held_and_parts_off_screen_catch_up(visit_server):
+def test_a_knob_draws_while_it_is_held_and_parts_off_screen_follow(visit_server):
     widget = visit_server("view=inspect&schedule=flow:shift=1", viewport={"width": 1280, "height": 600})
     knob = widget("[data-knob=shift]").first.bounding_box()
     middle = knob["y"] + knob["height"] / 2
