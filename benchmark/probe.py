@@ -100,12 +100,12 @@ class KeyTimes(NamedTuple):
     overall: float
 
 
-def key_times(press: Callable[[int], Log], count: int) -> KeyTimes:
+def key_times(press: Callable[[int], Log], count: int, tries: int = _MOST_TRIES) -> KeyTimes:
     """Presses until `count` are steady: a shared machine's core runs at half speed for seconds at a time."""
     logs: list[Log] = []
     steady: list[float] = []
     # An even number, so that a control that goes there and back ends where it began.
-    while len(logs) % 2 or (len(steady) < count and len(logs) < _MOST_TRIES * count):
+    while len(logs) % 2 or (len(steady) < count and len(logs) < tries * count):
         logs.append(press(len(logs)))
         _paces.append(logs[-1]["pace"])
         limit = _SLOWER * min(_paces)

@@ -142,7 +142,8 @@ def _pressed(page: Page, kind: str) -> KeyTimes:
 
     for done in range(2):
         press(done, quiet=500)
-    return key_times(press, PRESSES)
+    # A value that goes on would reach the end of its range in more tries.
+    return key_times(press, PRESSES, tries=1) if kind in _NEEDS_PYTHON else key_times(press, PRESSES)
 
 
 def _chosen(page: Page, folder: Path, count: int) -> float:
