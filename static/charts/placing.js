@@ -5,6 +5,7 @@
  * @typedef {{ points: Point[], named: boolean }} Stroke
  * @typedef {{ width: number, height: number }} Size
  * @typedef {{ box: Box, anchor?: Point, leader?: [Point, Point] }} Spot
+ * @typedef {{ anchor: Point, dx: number, dy: number, x: number, y: number }} Ray It ends at x, y.
  */
 
 const CELL = 2;
@@ -19,7 +20,10 @@ const [GAP, ...LEADERS] = [0.4, 1.1, 2, 3.2, 5, 8];
 const FOOT = 2;
 /** From a name to any other named curve. */
 const APART = 0.75;
-const DIRECTIONS = [[1, -1], [-1, 1], [0, -1], [0, 1], [1, 0], [-1, 0], [-1, -1], [1, 1]];
+const DIRECTIONS = [[1, -1], [-1, 1], [0, -1], [0, 1], [1, 0], [-1, 0], [-1, -1], [1, 1]].map(([dx, dy]) => ({
+  dx,
+  dy,
+}));
 const SHARES = Array.from({ length: 13 }, (_, i) => i / 12);
 
 /** One map serves every placer in turn: a new one each time costs more than the placing. */
@@ -30,6 +34,10 @@ let cells = new Int32Array();
  * @returns {Box}
  */
 const boxAt = ([x, y]) => ({ left: x, top: y, right: x, bottom: y });
+
+/** @type {(anchor: Point, reach: number) => Ray[]} */
+const raysFrom = (anchor, reach) =>
+  DIRECTIONS.map(({ dx, dy }) => ({ anchor, dx, dy, x: anchor[0] + dx * reach, y: anchor[1] + dy * reach }));
 
 /**
  * Points at most a cell apart along the parts of a polyline that are in the frame.
@@ -97,8 +105,22 @@ export function createPlacer(frame, strokes) {
     box.left >= frame.left + 2 && box.right <= frame.right - 2 && box.top >= frame.top &&
     box.bottom <= frame.bottom && !touches(box, CLEARANCE, ANYTHING);
 
-  /** @type {(leader: Point[], bits: number) => boolean} */
-  const crosses = (leader, bits) => trace(leader, frame).some((point) => touches(boxAt(point), 1, bits));
+  /**
+   * Whether any of these bits lies within a pixel of the segment.
+   * @type {(x0: number, y0: number, x1: number, y1: number, bits: number) => boolean}
+   */
+  const crosses = (x0, y0, x1, y1, bits) => {
+    const steps = Math.ceil(Math.hypot(x1 - x0, y1 - y0) / CELL);
+    for (let step = 0; step <= steps; step++) {
+      const x = x0 + ((x1 - x0) * step) / steps;
+      const y = y0 + ((y1 - y0) * step) / steps;
+      const cell = Math.floor((y - 1) / CELL) * columns + Math.floor((x - 1) / CELL);
+      if ((cells[cell] | cells[cell + 1] | cells[cell + columns] | cells[cell + columns + 1]) & bits) {
+        return true;
+      }
+    }
+    return false;
+  };
 
   /** @param {Spot} spot */
   function take(spot) {
@@ -115,37 +137,69 @@ export function createPlacer(frame, strokes) {
   }
 
   /**
+   * The box at the end of a ray, if it is free and no nearer than APART to what is avoided.
+   * @param {Size} size
+   * @param {Ray} ray
+   * @param {number} avoided
+   */
+  function boxAtEnd({ width, height }, { dx, dy, x, y }, avoided) {
+    const left = x + ((dx - 1) * width) / 2;
+    const top = y + ((dy - 1) * height) / 2;
+    const box = { left, top, right: left + width, bottom: top + height };
+    return isFree(box) && !(avoided && touches(box, APART * height, avoided)) ? box : null;
+  }
+
+  /**
+   * @param {Size} size
+   * @param {Point[]} anchors
+   * @param {number} avoided
+   */
+  function nextTo(size, anchors, avoided) {
+    for (const anchor of anchors) {
+      for (const ray of raysFrom(anchor, GAP * size.height)) {
+        const box = boxAtEnd(size, ray, avoided);
+        if (box) return take({ box, anchor });
+      }
+    }
+    return null;
+  }
+
+  /**
+   * All leaders grow together, and one that meets something is given up.
+   * @param {Size} size
+   * @param {Point[]} anchors
+   * @param {number} avoided
+   */
+  function onLeader(size, anchors, avoided) {
+    let rays = anchors.flatMap((anchor) => raysFrom(anchor, 0));
+    for (const length of LEADERS) {
+      const open = [];
+      for (const ray of rays) {
+        const { anchor, dx, dy, x, y } = ray;
+        const reach = (length * size.height) / (dx && dy ? Math.SQRT2 : 1);
+        ray.x = anchor[0] + dx * reach;
+        ray.y = anchor[1] + dy * reach;
+        if (crosses(x, y, ray.x, ray.y, avoided | LABEL)) continue;
+        const box = boxAtEnd(size, ray, avoided);
+        if (box) return take({ box, anchor, leader: [anchor, [ray.x, ray.y]] });
+        open.push(ray);
+      }
+      rays = open;
+    }
+    return null;
+  }
+
+  /**
    * Beside one of the anchors, and nearer to it than to any other named curve; failing that, on a leader.
    * @param {Size} size
    * @param {Point[]} anchors
    * @param {number} own the bit of the curve that they lie on
    */
-  function beside({ width, height }, anchors, own) {
+  function beside(size, anchors, own) {
     const rivals = ~(own | PLAIN | LABEL);
     const distinct = anchors.filter((anchor) => !touches(boxAt(anchor), 3, rivals));
-    const passes = [
-      ...[GAP, ...LEADERS].map((gap) => ({ gap, from: distinct, avoided: rivals })),
-      ...LEADERS.map((gap) => ({ gap, from: distinct, avoided: 0 })),
-      ...LEADERS.map((gap) => ({ gap, from: anchors, avoided: 0 })),
-    ];
-    for (const { gap, from, avoided } of passes) {
-      for (const anchor of from) {
-        for (const [dx, dy] of DIRECTIONS) {
-          const reach = (gap * height) / (gap !== GAP && dx && dy ? Math.SQRT2 : 1);
-          const x = anchor[0] + dx * reach;
-          const y = anchor[1] + dy * reach;
-          const left = x + ((dx - 1) * width) / 2;
-          const top = y + ((dy - 1) * height) / 2;
-          const box = { left, top, right: left + width, bottom: top + height };
-          if (!isFree(box) || (avoided && touches(box, APART * height, avoided))) continue;
-          if (gap === GAP) return take({ box, anchor });
-          /** @type {[Point, Point]} */
-          const leader = [anchor, [x, y]];
-          if (!crosses(leader, avoided | LABEL)) return take({ box, anchor, leader });
-        }
-      }
-    }
-    return null;
+    return nextTo(size, distinct, rivals) ?? onLeader(size, distinct, rivals) ??
+      onLeader(size, distinct, 0) ?? onLeader(size, anchors, 0);
   }
 
   return {
@@ -176,7 +230,7 @@ export function createPlacer(frame, strokes) {
       if (!anchor || !isFree(box) || !touches(boxAt(anchor), 1, bitOf(index))) return null;
       const rivals = ~(bitOf(index) | PLAIN | LABEL);
       const isClear = leader
-        ? !crosses(leader, LABEL)
+        ? !crosses(...leader[0], ...leader[1], LABEL)
         : !touches(box, APART * (box.bottom - box.top), rivals);
       return isClear ? take(spot) : null;
     },
