@@ -1,5 +1,5 @@
 /** @import { Description, InspectCompareRun, InspectCompareSpacings, Line, Shown, Ui } from "../../types.d.ts" */
-import { make, one, show, write } from "../../runtime/dom.js";
+import { make, one, renew, show, write } from "../../runtime/dom.js";
 import { numbers } from "../../runtime/packing.js";
 
 const MOST_KEPT = 3;
@@ -52,15 +52,20 @@ export function attachComparison(ui) {
   const keepButton = ui.find("[data-keep]");
   keepButton.addEventListener("click", () => keep([...kept, chosen]));
 
+  const table = ui.find(".runs tbody");
+  table.addEventListener("click", ({ target }) => {
+    if (!(target instanceof HTMLButtonElement)) return;
+    keep(kept.filter((entry) => spelled(entry) !== target.value));
+    ui.find("select[data-field=spacing]").focus();
+  });
+
   /** @param {Row} row */
-  function removeButton(row) {
-    const button = make("button", { type: "button", className: "remove", ariaLabel: ui.text("remove") }, "×");
-    button.addEventListener("click", () => {
-      keep(kept.filter((entry) => spelled(entry) !== spelled(row)));
-      ui.find("select[data-field=spacing]").focus();
-    });
-    return button;
-  }
+  const removeButton = (row) =>
+    make(
+      "button",
+      { type: "button", className: "remove", value: spelled(row), ariaLabel: ui.text("remove") },
+      "×",
+    );
 
   return (state, spacings, changed) => {
     if (!changed("spacings", "spacing", "compared", "split", "described")) return;
@@ -89,16 +94,19 @@ export function attachComparison(ui) {
     show(ui.find(".slider:has([data-field=split])"), areFlows || Boolean(runs[0]?.flow));
     write(ui.find("[data-column=noisy]"), ui.text(areFlows ? "column.split" : "column.noisy", state));
     const names = namesOf(ui, state, rows, true);
-    ui.find(".runs tbody").replaceChildren(...rows.map((row, i) => {
-      const { run, colour, place } = row;
-      const head = make("th", { scope: "row" }, names[i]);
-      head.style.color = `var(--${colour})`;
-      const cells = run
-        ? [run.calls, areFlows ? fromSplit(run) : run.noisy, run.first, run.last]
-        : [..."————"];
-      const end = make("td", {}, place ? removeButton(row) : "");
-      return make("tr", {}, head, ...cells.map((cell) => make("td", {}, String(cell))), end);
-    }));
+    renew(
+      table,
+      rows.map((row, i) => {
+        const { run, colour, place } = row;
+        const head = make("th", { scope: "row" }, names[i]);
+        head.style.color = `var(--${colour})`;
+        const cells = run
+          ? [run.calls, areFlows ? fromSplit(run) : run.noisy, run.first, run.last]
+          : [..."————"];
+        const end = make("td", {}, place ? removeButton(row) : "");
+        return make("tr", {}, head, ...cells.map((cell) => make("td", {}, String(cell))), end);
+      }),
+    );
     const said = ui.note(note, { split: state.split, above: runs.length && fromSplit(runs[0]) }, "compare");
     if (remark) one(said, "span").append(` ${remark[state.lang]}`);
   };
