@@ -199,6 +199,7 @@ export function createPlot(element, drawing, { text, colour, bands, signal, refr
       if (before && areAlike(before.dots, dots)) return;
       const canvas = before?.canvas ?? element.insertBefore(make("canvas"), stage);
       canvas.dataset.dots = name;
+      element.classList.toggle("clouded", true);
       clouds.set(name, { dots, canvas, paint: before?.paint ?? createDotPainter(canvas, colour) });
       stale.clouds.add(name);
     },

@@ -33,8 +33,12 @@ export function start(scripts, opening, site) {
     onLook({ lang, theme, view }, text) {
       document.title = `${text("title")}: ${text(`tab.${view}`)}`;
       setLanguage(lang);
-      document.documentElement.style.colorScheme = theme;
-      document.documentElement.style.background = opening.shell.palette[theme].paper;
+      const { paper, line } = opening.shell.palette[theme];
+      // A new colour scheme on the root would restyle every element, Bokeh's too.
+      Object.assign(document.documentElement.style, {
+        background: paper,
+        scrollbarColor: `${line} ${paper}`,
+      });
     },
   });
   widget.apply(new URLSearchParams(location.search));

@@ -26,6 +26,7 @@ export function openView(panel, layout, context) {
     ]),
   );
   panel.innerHTML = layout.markup;
+  panel.classList.add("opened");
   const parts = attachParts(panel, signal);
   const fillTexts = textFiller(panel);
   const showControls = attachControls(panel, fields, context.choose);

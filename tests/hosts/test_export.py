@@ -82,7 +82,9 @@ def test_a_tuned_name_and_the_other_options_set_the_opening_state(export, page):
     page.goto(out.as_uri())
     assert_shows(page, "flow:shift=5", 0.25)
     expect(page.locator("html")).to_have_attribute("lang", "en")
-    expect(page.locator("html")).to_have_css("color-scheme", "dark")
+    expect(page.locator(".ns")).to_have_css("color-scheme", "dark")
+    expect(page.locator("html")).to_have_css("background-color", "rgb(22, 24, 29)")
+    expect(page.locator("html")).to_have_css("scrollbar-color", "rgb(67, 74, 87) rgb(22, 24, 29)")
 
 
 @pytest.mark.parametrize("argument", ["./cosine", "cosine.txt", "cosine"])

@@ -99,6 +99,7 @@ export function attachReading(ui) {
     for (const name of ["kind", ...PIPELINE_OPTIONS]) {
       show(ui.find(`label:has(> [name=${name}])`), offered.includes(name));
     }
+    show(ui.find(".options"), offered.length > 0);
     control("paste").ariaExpanded = String(!pasteBox.hidden);
     return refused?.complaint() ?? "";
   };
