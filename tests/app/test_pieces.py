@@ -65,6 +65,7 @@ def test_every_text_that_a_layout_names_exists(view):
     assert named <= texts_of(view).keys()
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "schedule", [*ODD_FILES, schedules.Schedule("mine", lambda t: 9 - 20 * t).shifted(1)]
 )

@@ -28,7 +28,7 @@ PICTURES = """(root) => {
   ]));
 }"""
 
-pytestmark = pytest.mark.parametrize("view", VIEWS)
+pytestmark = [pytest.mark.sweep, pytest.mark.parametrize("view", VIEWS)]
 
 
 def check(widget, name):
@@ -78,7 +78,6 @@ def test_it_embeds_alone_and_can_hide_its_conclusions(page, server, view):
     expect(widget(":is(.note, .conclusion):visible")).to_have_count(0)
 
 
-@pytest.mark.sweep
 def test_charts_changed_in_place_are_those_of_a_fresh_page(new_page, server, view):
     """A new theme or language repaints only what it changes."""
     changed, fresh = (new_page(viewport={"width": 1280, "height": 3000}) for _ in range(2))
@@ -93,7 +92,6 @@ def test_charts_changed_in_place_are_those_of_a_fresh_page(new_page, server, vie
     assert [name for name, drawn in widget.root.evaluate(PICTURES).items() if drawn != expected[name]] == []
 
 
-@pytest.mark.sweep
 def test_no_label_lies_on_a_curve_or_another_label(new_page, server, view):
     """Every schedule with every dataset, taking turns over two languages and three widths.
 
