@@ -191,6 +191,8 @@ def test_up_to_four_are_compared_and_a_link_carries_all_but_files(visit_server, 
         "Stable Diffusion · simple",
         "EDM (Karras) · simple",
     ]
+    widget(".remove").first.click()
+    assert [row[0] for row in rows(widget)] == ["Stable Diffusion · simple", "EDM (Karras) · simple"]
 
 
 def test_an_exported_page_has_each_csv_and_keeps_its_step_count(page, tmp_path):
