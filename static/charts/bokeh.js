@@ -114,8 +114,10 @@ function spareWork(view) {
   }
   // No range follows the data.
   Object.defineProperty(view, "invalidate_dataranges", { set: skip });
-  // No element is pinned to the canvas or to a layer, and moving one rewrites a style sheet.
-  for (const pinned of view.element_views) pinned.reposition = skip;
+  // Moving a box rewrites a style sheet. The canvas stays where it is, and the other boxes are empty.
+  for (const box of view.element_views) {
+    box.reposition = box === view.canvas_view ? skip : () => box.el.remove();
+  }
   for (const part of view.computed_renderer_views) part.render_to = part.update_position = skip;
   // Nothing is styled by CSS, and reading it lays the page out.
   Object.defineProperty(view, "base_font_size", { value: null });

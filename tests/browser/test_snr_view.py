@@ -175,6 +175,17 @@ def test_with_reduced_motion_play_moves_in_tenths(snr):
     assert re.fullmatch(r"0\.\d|1", widget("[type=range]").input_value())
 
 
+def test_no_box_of_bokehs_shows_over_a_dark_chart(visit_server):
+    widget = visit_server("theme=dark")
+    expect(widget(".plot[data-drawn]")).to_have_count(2)
+    expect(widget(".stage canvas:visible")).to_have_count(4)
+    filled = widget(".stage *").evaluate_all(
+        """(boxes) => boxes.filter((box) => box.offsetWidth && box.offsetHeight)
+          .map((box) => getComputedStyle(box).backgroundColor)"""
+    )
+    assert set(filled) == {"rgba(0, 0, 0, 0)"}
+
+
 def test_the_tab_key_stops_at_controls_only(snr):
     page, stops = snr().page, []
     for _ in range(8):
